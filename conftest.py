@@ -1,0 +1,36 @@
+"""Fixtures for the tests of every part."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from motekey_calibrate.toolchain import find_tools, install_hint
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def skip_or_fail(reason):
+    """CI installs every tool, so there a missing one is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def gp():
+    return shutil.which("gp") or skip_or_fail("NEEDS PARI/GP: sudo apt-get install pari-gp")
+
+
+@pytest.fixture(scope="session")
+def avr_gcc():
+    """The cross compiler's version."""
+    tools = find_tools()
+    if missing := [tool for tool in tools if tool.found is None]:
+        skip_or_fail(f"NEEDS THE AVR TOOLS: {install_hint(missing)}")
+    return tools[0].found
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    return skip_or_fail

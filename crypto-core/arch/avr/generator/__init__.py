@@ -1,0 +1,1 @@
+"""Writes the field kernels for the ATmega128."""

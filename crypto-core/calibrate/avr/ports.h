@@ -1,0 +1,14 @@
+/* How the firmware talks to the harness: through data addresses that the ATmega128 leaves unused.
+ */
+#ifndef MOTEKEY_AVR_PORTS_H
+#define MOTEKEY_AVR_PORTS_H
+
+#define PORT_DATA 0xf0   /* read operands, write results */
+#define PORT_SIGNAL 0xf1 /* write one of the signals below */
+
+enum { SIGNAL_START = 1, SIGNAL_STOP, SIGNAL_YIELD, SIGNAL_FINISHED };
+
+/* The harness puts a probe's stored data in flash from here on, out of reach of plain LPM. */
+#define STORED_ADDRESS 0x1c000UL
+
+#endif

@@ -1,0 +1,81 @@
+"""Makes a profile from emulator runs."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from motekey_crypto import InputError, Suite
+
+from .avr import AvrBuild, EmulatedRun, Emulator
+from .host import run_on_host
+from .motes import all_motes, find_mote
+from .operations import Case, Operation, operations, symbol_prefix
+from .profile import Profile
+from .toolchain import require_tools
+
+NOTHING = Operation("nothing", "nothing", [Case(b"")], common=True)
+# With the suite itself, all that a mote running the protocol links from the core.
+MOTE_FUNCTIONS = ["mk_derive_key", "mk_ccm_seal", "mk_ccm_open", "mk_drbg_init", "mk_drbg_generate"]
+
+Measured = list[tuple[Operation, list[EmulatedRun]]]
+
+
+def matches_host(suite: Suite, measured: Measured) -> bool:
+    return all(
+        run.output == run_on_host(suite, operation, case).output
+        for operation, runs in measured
+        for case, run in zip(operation.cases, runs, strict=True)
+    )
+
+
+def is_constant_time(measured: Measured) -> bool:
+    return all(len({run.cycles for run in runs}) == 1 for _, runs in measured)
+
+
+def calibrate(
+    mote: str,
+    suite: str,
+    *,
+    portable: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Profile:
+    """Cross-builds `suite` for `mote`, and measures every operation in simavr.
+
+    Check the result's `matches_host` and `constant_time`: neither raises an error.
+    """
+    mcu, chosen = find_mote(mote).mcu, Suite(suite)
+    if mcu is None:
+        emulated = ", ".join(name for name, other in all_motes().items() if other.mcu)
+        raise InputError(f"motekey has no emulator for {mote}; choose from {emulated}")
+    compiler = require_tools()
+    planned = operations(chosen)
+    measured: Measured = []
+    with (
+        tempfile.TemporaryDirectory(prefix="motekey-") as folder,
+        ThreadPoolExecutor(os.cpu_count()) as pool,
+    ):
+        progress(0, len(planned))
+        build = AvrBuild(chosen, Emulator(mcu, Path(folder)), pool, portable=portable)
+        marks = build.run(NOTHING)[0].cycles
+        whole = build.image(NOTHING, keep=[*MOTE_FUNCTIONS, f"{symbol_prefix(chosen)}suite"])
+        for operation, runs in zip(planned, pool.map(build.run, planned), strict=True):
+            measured.append((operation, runs))
+            progress(len(measured), len(planned))
+
+    ram = {operation.name: max(run.ram_bytes for run in runs) for operation, runs in measured}
+    return Profile(
+        mote=mote,
+        suite=suite,
+        method="measured",
+        source=f"simavr as {mcu}, built by {compiler}",
+        kernels="portable" if portable else "assembly",
+        matches_host=matches_host(chosen, measured),
+        constant_time=is_constant_time(measured),
+        flash_bytes=whole.flash_bytes,
+        ram_bytes=ram["pairing"],
+        ram_bytes_by_operation=ram,
+        max_cycles_between_yields=max(run.longest_stretch for _, runs in measured for run in runs),
+        cycles={op.name: max(run.cycles for run in runs) - marks for op, runs in measured},
+    )

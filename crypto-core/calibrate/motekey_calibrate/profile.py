@@ -1,0 +1,64 @@
+"""Cost profiles: what each operation of a suite costs on a mote, and how that is known."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from motekey_crypto import InputError
+
+SHIPPED = Path(__file__).with_name("profiles")
+MAX_PROFILE_BYTES = 1 << 20
+
+Method = Literal["measured", "modelled", "published"]
+
+
+class Profile(BaseModel):
+    """The fields are described in docs/calibration.md."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    format: Literal[1] = 1
+    mote: str
+    suite: str
+    method: Method
+    source: str
+    kernels: Literal["assembly", "portable"] | None = None
+    matches_host: bool | None = None
+    constant_time: bool | None = None
+    flash_bytes: int
+    ram_bytes: int
+    ram_bytes_by_operation: dict[str, int] = {}
+    max_cycles_between_yields: int | None = None
+    active_ma: Annotated[float, Field(gt=0)] | None = None
+    cycles: dict[str, Annotated[int, Field(ge=0, le=10**12)]]
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2, exclude_none=True) + "\n"
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.mote}-{self.suite}-{self.method}.json"
+
+
+def read_profile(path: Path) -> Profile:
+    try:
+        with path.open("rb") as file:
+            return Profile.model_validate_json(file.read(MAX_PROFILE_BYTES))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"]) or "the file"
+        raise InputError(
+            f"{path}: {place}: {first['msg']}; `motekey calibrate` writes a valid profile"
+        ) from None
+
+
+def shipped_profiles() -> list[Profile]:
+    return [read_profile(path) for path in sorted(SHIPPED.glob("*.json"))]
+
+
+def shipped_profile(mote: str, suite: str, method: Method) -> Profile | None:
+    wanted = (mote, suite, method)
+    return next((p for p in shipped_profiles() if (p.mote, p.suite, p.method) == wanted), None)

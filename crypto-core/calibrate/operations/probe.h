@@ -1,0 +1,57 @@
+/* A probe runs one operation of the core: it reads operands, marks the start and the end, and
+ * writes the result. The same probes run on the host and in the emulator, so their outputs compare
+ * byte for byte. motekey_calibrate/operations.py makes their inputs. */
+#ifndef MOTEKEY_PROBE_H
+#define MOTEKEY_PROBE_H
+
+#include "common/platform.h"
+
+typedef struct mk_probe mk_probe;
+
+/* Supplied by host.c and by avr/firmware.c. */
+void probe_read(mk_probe *probe, void *bytes, size_t length);
+void probe_write(mk_probe *probe, const void *bytes, size_t length);
+void probe_start(mk_probe *probe);
+void probe_stop(mk_probe *probe);
+/* Reads from the data that the mote keeps in flash. */
+void probe_read_stored(mk_probe *probe, uint8_t *bytes, size_t offset, size_t length);
+const mk_yield *probe_yield(mk_probe *probe);
+
+#define PROBE(name)                                                                                \
+    __attribute__((visibility("default"))) void MK_NAME(probe_##name)(mk_probe * probe);           \
+    void MK_NAME(probe_##name)(mk_probe * probe)
+
+#define MEASURE(statement)                                                                         \
+    do {                                                                                           \
+        probe_start(probe);                                                                        \
+        statement;                                                                                 \
+        probe_stop(probe);                                                                         \
+    } while (0)
+
+static inline uint8_t probe_read_byte(mk_probe *probe) {
+    uint8_t byte;
+    probe_read(probe, &byte, 1);
+    return byte;
+}
+
+static inline void probe_write_byte(mk_probe *probe, uint8_t byte) { probe_write(probe, &byte, 1); }
+
+/* Defines read_TYPE and write_TYPE, for `count` field elements that lie side by side. */
+#define PROBE_FIELD_IO(type, size)                                                                 \
+    static MK_OWN_FRAME                                                                            \
+        __attribute__((unused)) void read_##type(mk_probe *probe, void *to, size_t count) {        \
+        uint8_t bytes[size];                                                                       \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            probe_read(probe, bytes, sizeof bytes);                                                \
+            (void)type##_decode((type *)to + i, bytes);                                            \
+        }                                                                                          \
+    }                                                                                              \
+    static MK_OWN_FRAME void write_##type(mk_probe *probe, const void *from, size_t count) {       \
+        uint8_t bytes[size];                                                                       \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type##_encode(bytes, (const type *)from + i);                                          \
+            probe_write(probe, bytes, sizeof bytes);                                               \
+        }                                                                                          \
+    }
+
+#endif

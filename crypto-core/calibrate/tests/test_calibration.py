@@ -1,0 +1,104 @@
+"""The harness, the checks that calibration makes, and the committed profiles."""
+
+import dataclasses
+import functools
+
+import pytest
+
+from motekey_calibrate import calibrate, find_mote, shipped_profile, shipped_profiles
+from motekey_calibrate.avr import EmulatedRun, Emulator
+from motekey_calibrate.host import run_on_host
+from motekey_calibrate.measure import is_constant_time, matches_host
+from motekey_calibrate.operations import Case, pairing_operations
+from motekey_crypto import InputError, MotekeyError, Suite
+
+PAPER_CYCLES = {"ss271": 19_660_993, "mnt160": 54_800_077}
+MEASURED = [profile for profile in shipped_profiles() if profile.method == "measured"]
+
+
+@functools.cache
+def fresh_profile(mcu_owner, suite):
+    return calibrate(mcu_owner, suite)
+
+
+@pytest.mark.parametrize("suite", PAPER_CYCLES)
+def test_the_atmega128_beats_the_paper_in_2_kb(avr_gcc, suite):
+    profile = fresh_profile("micaz", suite)
+    assert profile.matches_host
+    assert profile.constant_time
+    assert profile.cycles["pairing"] < PAPER_CYCLES[suite]
+    assert max(profile.ram_bytes_by_operation.values()) <= 2048
+    assert profile.max_cycles_between_yields < 0.1 * find_mote("micaz").clocks[0].mhz * 1e6
+
+
+@pytest.mark.parametrize("shipped", MEASURED, ids=lambda profile: profile.file_name)
+def test_the_committed_profile_is_not_stale(avr_gcc, unavailable, shipped):
+    if not shipped.source.endswith(avr_gcc):
+        unavailable(f"NEEDS THE PROFILE'S COMPILER ({shipped.source}), not {avr_gcc}")
+    assert find_mote(shipped.mote).mcu == find_mote("micaz").mcu
+    fresh = fresh_profile("micaz", shipped.suite).model_copy(update={"mote": shipped.mote})
+    assert shipped == fresh, "run `make profiles`"
+
+
+@pytest.mark.parametrize("suite", PAPER_CYCLES)
+def test_every_promised_profile_ships(suite):
+    assert all(shipped_profile(mote, suite, "measured") for mote in ("micaz", "mica2"))
+    assert all(shipped_profile(mote, suite, "published") for mote in ("tmote-sky", "imote2"))
+    assert shipped_profile("mica2", suite, "published").cycles["pairing"] == PAPER_CYCLES[suite]
+
+
+def test_the_portable_build_agrees_and_is_slower(avr_gcc):
+    portable = calibrate("micaz", "ss271", portable=True)
+    assert portable.matches_host
+    assert portable.constant_time
+    assert portable.cycles["field_mul"] > 3 * fresh_profile("micaz", "ss271").cycles["field_mul"]
+
+
+def test_both_checks_can_fail():
+    suite = Suite("ss271")
+    operation = pairing_operations(suite)[0]
+    runs = [EmulatedRun(9, 9, 9, run_on_host(suite, operation, c).output) for c in operation.cases]
+    assert matches_host(suite, [(operation, runs)])
+    assert is_constant_time([(operation, runs)])
+    runs[-1] = dataclasses.replace(runs[0], cycles=10)
+    assert not matches_host(suite, [(operation, runs)])
+    assert not is_constant_time([(operation, runs)])
+
+
+def run_assembly(folder, body):
+    """Times `body`, and returns the run. Its output is r24."""
+    signal = "ldi r16, {}\nsts 0xf1, r16\n".format
+    source = folder / "test.S"
+    source.write_text(
+        f".global main\nmain:\n{signal(1)}{body}\n{signal(2)}sts 0xf0, r24\n{signal(4)}ret\n"
+    )
+    emulator = Emulator("atmega128", folder)
+    return emulator.run(emulator.link("test", [source]), [Case(b"")])[0]
+
+
+@pytest.mark.parametrize("skipped", ["adiw r24, 11", "adiw r24, 12", "sbiw r24, 15"])
+def test_a_skip_passes_over_one_word_only(avr_gcc, tmp_path, skipped):
+    run = run_assembly(tmp_path, f"ldi r24, 1\nsbrs r24, 0\n{skipped}\ninc r24")
+    assert run.output == b"\2"
+    assert run.cycles == 1 + 2 + 1 + 3  # the last three are the stop signal's
+
+
+def test_the_peak_stack_is_exact_across_a_page(avr_gcc, tmp_path):
+    def move(by):
+        store = "out 0x3e, r29\nout 0x3f, r0\nout 0x3d, r28\n"
+        return f"subi r28, lo8({by})\nsbci r29, hi8({by})\n{store}"
+
+    body = "in r28, 0x3d\nin r29, 0x3e\nin r0, 0x3f\n"
+    body += move(250) + move(10) + move(-10) + move(-250)
+    assert run_assembly(tmp_path, body).ram_bytes == 2 + 260
+
+
+def test_a_mote_without_an_emulator_is_refused():
+    with pytest.raises(InputError, match="choose from micaz, mica2"):
+        calibrate("imote2", "ss271")
+
+
+def test_missing_tools_are_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(MotekeyError, match="apt-get install gcc-avr avr-libc"):
+        calibrate("micaz", "ss271")

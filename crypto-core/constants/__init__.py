@@ -1,0 +1,1 @@
+"""Derives the constants that the C sources need from their definitions."""

@@ -1,0 +1,173 @@
+"""Pairing suites: issuing secrets and deriving keys."""
+
+import functools
+import json
+import secrets
+from typing import Any
+
+from .errors import InputError
+from .identity import Credential, Identity, Role
+from .native import SOURCES, exactly, ffi, lib, new_bytes, to_bytes
+from .symmetric import Drbg
+
+_REASONS = {
+    lib.MK_BAD_IDENTITY: "the identity does not hash at the first try, or is the node's own",
+    lib.MK_BAD_ENCODING: "a coordinate is not canonical",
+    lib.MK_NOT_ON_CURVE: "the point is not on the curve",
+    lib.MK_NOT_IN_SUBGROUP: "the point is outside the subgroup of order r",
+    lib.MK_BAD_SCALAR: "the master key is not between 1 and r - 1",
+    lib.MK_BAD_ROLE: "the suite has no such role, or the credential lacks its secret",
+}
+
+
+@functools.cache
+def _manifests() -> dict[str, dict[str, Any]]:
+    found = (json.loads(p.read_text(encoding="utf-8")) for p in SOURCES.glob("suites/*.json"))
+    return {manifest["name"]: manifest for manifest in sorted(found, key=lambda m: m["id"])}
+
+
+def suite_names() -> list[str]:
+    return list(_manifests())
+
+
+def _c_identity(identity: Identity) -> Any:
+    pointer = ffi.new("mk_identity *")
+    ffi.memmove(pointer, bytes(identity), lib.MK_IDENTITY_BYTES)
+    return pointer
+
+
+def _network(network: bytes) -> bytes:
+    return exactly(lib.MK_NETWORK_BYTES, network, "a network identifier")
+
+
+class Suite:
+    """One pairing suite, on the fastest kernels that this CPU has unless `portable` is set.
+
+    Points, secrets and pairing values are bytes, in the encodings of docs/crypto.md.
+    """
+
+    def __init__(self, name: str, *, portable: bool = False) -> None:
+        if name not in _manifests():
+            raise InputError(f"there is no suite {name!r}; choose from {', '.join(suite_names())}")
+        self.name = name
+        self.manifest = _manifests()[name]
+        self._host = lib.mk_host_suite_find(name.encode(), portable)
+        self._suite = self._host.suite
+        self.backend: str = ffi.string(self._host.backend).decode()
+        self.pairing_type: int = self._suite.pairing_type
+        self.standing: str = self.manifest["standing"]
+        self.order = int(self.manifest["constants"]["r"], 16)
+        self.value_bytes: int = self._suite.value_bytes
+
+    def __repr__(self) -> str:
+        return f"Suite({self.name!r})"
+
+    @property
+    def groups(self) -> tuple[Role, ...]:
+        """The roles that have a secret of their own."""
+        return (Role.BOTH,) if self.pairing_type == 1 else (Role.SOURCE, Role.SINK)
+
+    def point_bytes(self, role: Role) -> int:
+        if role not in self.groups:
+            self._check(lib.MK_BAD_ROLE)
+        return int(lib.mk_point_bytes(self._suite, role))
+
+    def _check(self, status: int) -> None:
+        if status != lib.MK_OK:
+            raise InputError(f"{self.name}: {_REASONS[status]}")
+
+    def _point(self, encoded: bytes, role: Role) -> bytes:
+        return exactly(self.point_bytes(role), encoded, f"this {self.name} point")
+
+    def generate_master(self, seed: bytes | None = None) -> bytes:
+        """A master key, from the system's randomness unless a `seed` makes it repeatable."""
+        master = new_bytes(self._host.scalar_bytes)
+        drbg = Drbg(secrets.token_bytes(48) if seed is None else seed)
+        lib.mk_generate_master(self._host, master, drbg.state)
+        return to_bytes(master)
+
+    def accepts(self, network: bytes, identity: Identity) -> bool:
+        """Whether every hash of the identity lands on its curve at the first try."""
+        return bool(self._host.accepts_var(_network(network), _c_identity(identity)))
+
+    def choose_identity(self, network: bytes, address: int, epoch: int = 0) -> Identity:
+        """The identity with the smallest tweak that the suite accepts."""
+        chosen = _c_identity(Identity(address, epoch))
+        self._check(lib.mk_choose_tweak_var(self._host, _network(network), chosen))
+        return Identity(address, epoch, chosen.tweak)
+
+    def hash_to_point(self, network: bytes, identity: Identity, role: Role) -> bytes:
+        """The point that peers pair with. Only a source point has its cofactor cleared."""
+        point = new_bytes(self.point_bytes(role))
+        self._check(self._host.hash_to_point(point, _network(network), _c_identity(identity), role))
+        return to_bytes(point)
+
+    def issue(
+        self, master: bytes, network: bytes, identity: Identity, roles: Role = Role.BOTH
+    ) -> Credential:
+        """The credential with sA, or with whichever of sA_sr and sA_sk `roles` allows."""
+        master = exactly(self._host.scalar_bytes, master, f"a {self.name} master key")
+
+        def secret(group: Role) -> bytes | None:
+            if group not in roles:
+                return None
+            out = new_bytes(self.point_bytes(group))
+            self._check(
+                lib.mk_issue_secret(
+                    self._host, out, master, _network(network), _c_identity(identity), group
+                )
+            )
+            return to_bytes(out)
+
+        issued = [secret(group) for group in self.groups]
+        if not any(issued):
+            self._check(lib.MK_BAD_ROLE)
+        return Credential(self.name, network, identity, roles, *issued)
+
+    def check_point(self, point: bytes, role: Role) -> None:
+        """Raises InputError unless `point` is canonical, on the curve and of order r."""
+        self._check(self._suite.check_secret(self._point(point, role), role, ffi.NULL))
+
+    def derive_key(self, credential: Credential, peer: Identity, role: Role = Role.BOTH) -> bytes:
+        """The 16-byte key shared with `peer`, using the secrets that `role` names.
+
+        BOTH is SOK on a type-1 suite and Dupont-Enge on a type-3 suite. SOURCE agrees with a peer
+        that uses SINK.
+        """
+        if credential.suite != self.name:
+            raise InputError(f"the credential is for {credential.suite}, not {self.name}")
+        held = [
+            ffi.from_buffer("uint8_t[]", self._point(secret or b"", group))
+            if group in credential.roles
+            else ffi.NULL
+            for group, secret in zip(
+                self.groups, (credential.source_secret, credential.sink_secret), strict=False
+            )
+        ]
+        identity = _c_identity(credential.identity)
+        own = ffi.new(
+            "mk_credential *", [list(credential.network), identity[0], credential.roles, *held]
+        )
+        key = new_bytes(lib.MK_KEY_BYTES)
+        self._check(lib.mk_derive_key(self._suite, key, own, _c_identity(peer), role, ffi.NULL))
+        return to_bytes(key)
+
+    def pairing(self, p: bytes, q: bytes) -> bytes:
+        """e(p, q) for points of order r. On a type-3 suite, a source point and a sink point."""
+        value = new_bytes(self.value_bytes)
+        p, q = self._point(p, self.groups[0]), self._point(q, self.groups[-1])
+        self._check(self._host.pairing(value, p, q))
+        return to_bytes(value)
+
+    @property
+    def lines_bytes(self) -> int:
+        """The size of `precompute_lines`, or 0 where the suite has none."""
+        return int(self._host.lines_bytes)
+
+    def precompute_lines(self, source_secret: bytes) -> bytes:
+        """The Miller lines of a source secret, for a mote's flash. They are as secret as it is."""
+        if not self.lines_bytes:
+            raise InputError(f"{self.name} has no lines to precompute")
+        lines = new_bytes(self.lines_bytes)
+        self._check(self._host.precompute_lines(lines, self._point(source_secret, Role.SOURCE)))
+        return to_bytes(lines)

@@ -1,0 +1,70 @@
+/* The host's side of a type-1 suite. No firmware links this file. */
+#include "motekey/host.h"
+
+#include "eta2/pairing.h"
+
+extern const mk_suite MK_NAME(suite);
+
+static bool accepts_var(const uint8_t network[MK_NETWORK_BYTES], const mk_identity *identity) {
+    point hashed;
+    return point_hash(&hashed, network, identity, NULL);
+}
+
+static mk_status hash_to_point(uint8_t *bytes, const uint8_t network[MK_NETWORK_BYTES],
+                               const mk_identity *identity, mk_role role) {
+    point hashed;
+    if (role != MK_ROLE_BOTH) {
+        return MK_BAD_ROLE;
+    }
+    if (!point_hash(&hashed, network, identity, NULL)) {
+        return MK_BAD_IDENTITY;
+    }
+    point_encode(bytes, &hashed);
+    return MK_OK;
+}
+
+/* sA = s h H(A). Without the cofactor h, the secret would give away s modulo h. */
+static mk_status issue(uint8_t *secret, const uint8_t *master,
+                       const uint8_t network[MK_NETWORK_BYTES], const mk_identity *identity,
+                       mk_role role) {
+    (void)role;
+    point p;
+    if (!point_hash(&p, network, identity, NULL) ||
+        !point_mul(&p, &p, COFACTOR, sizeof COFACTOR, NULL)) {
+        return MK_BAD_IDENTITY;
+    }
+    (void)point_mul(&p, &p, master, sizeof GROUP_ORDER, NULL);
+    point_encode(secret, &p);
+    mk_wipe(&p, sizeof p);
+    return MK_OK;
+}
+
+static mk_status pairing(uint8_t *value, const uint8_t *p_bytes, const uint8_t *q_bytes) {
+    point p;
+    point q;
+    gf4 f;
+    mk_status status = point_decode(&p, p_bytes, NULL);
+    if (status == MK_OK) {
+        status = point_decode(&q, q_bytes, NULL);
+    }
+    if (status == MK_OK) {
+        eta_pairing(&f, &p, &q, NULL);
+        gf4_encode(value, &f);
+    }
+    mk_wipe(&p, sizeof p);
+    mk_wipe(&q, sizeof q);
+    mk_wipe(&f, sizeof f);
+    return status;
+}
+
+const mk_host_suite MK_NAME(host) = {
+    .name = SUITE_NAME,
+    .backend = MK_BACKEND,
+    .suite = &MK_NAME(suite),
+    .order = GROUP_ORDER,
+    .scalar_bytes = sizeof GROUP_ORDER,
+    .accepts_var = accepts_var,
+    .hash_to_point = hash_to_point,
+    .issue = issue,
+    .pairing = pairing,
+};

@@ -1,0 +1,67 @@
+/* Fp2 = Fp[i] / (i^2 + FP2_MINUS_I_SQUARED). Constant time, and a result may be an operand. */
+#ifndef MOTEKEY_FP2_H
+#define MOTEKEY_FP2_H
+
+#include "fp/fp.h"
+
+#define fp2_add MK_NAME(fp2_add)
+#define fp2_sub MK_NAME(fp2_sub)
+#define fp2_neg MK_NAME(fp2_neg)
+#define fp2_mul MK_NAME(fp2_mul)
+#define fp2_sqr MK_NAME(fp2_sqr)
+#define fp2_scale MK_NAME(fp2_scale)
+#define fp2_add_times_i MK_NAME(fp2_add_times_i)
+#define fp2_norm MK_NAME(fp2_norm)
+#define fp2_invert MK_NAME(fp2_invert)
+
+#define FP2_BYTES (2 * FP_BYTES)
+
+/* c0 + c1 i */
+typedef struct {
+    fp c0, c1;
+} fp2;
+
+void fp2_add(fp2 *r, const fp2 *a, const fp2 *b);
+void fp2_sub(fp2 *r, const fp2 *a, const fp2 *b);
+void fp2_neg(fp2 *r, const fp2 *a);
+/* 3 multiplications and 2 reductions. */
+void fp2_mul(fp2 *r, const fp2 *a, const fp2 *b);
+/* 2 multiplications. */
+void fp2_sqr(fp2 *r, const fp2 *a);
+/* r = a factor. The factor is no part of r. */
+void fp2_scale(fp2 *r, const fp2 *a, const fp *factor);
+/* r = a + b i */
+void fp2_add_times_i(fp2 *r, const fp2 *a, const fp2 *b);
+/* r = a^(p + 1) */
+void fp2_norm(fp *r, const fp2 *a);
+/* r = 1/a, or 0 for a = 0. */
+void fp2_invert(fp2 *r, const fp2 *a, const mk_yield *yield);
+
+static inline void fp2_load(fp2 *r, const mk_limb *constant) {
+    mk_flash_copy(r, constant, sizeof *r);
+}
+
+static inline void fp2_set_one(fp2 *r) {
+    fp_set_one(&r->c0);
+    memset(&r->c1, 0, sizeof r->c1);
+}
+
+static inline mk_limb fp2_zero_mask(const fp2 *a) {
+    return fp_zero_mask(&a->c0) & fp_zero_mask(&a->c1);
+}
+
+static inline void fp2_select(fp2 *r, const fp2 *a, mk_limb mask) {
+    fp_select(&r->c0, &a->c0, mask);
+    fp_select(&r->c1, &a->c1, mask);
+}
+
+static inline bool fp2_decode(fp2 *r, const uint8_t *bytes) {
+    return fp_decode(&r->c0, bytes) && fp_decode(&r->c1, bytes + FP_BYTES);
+}
+
+static inline void fp2_encode(uint8_t *bytes, const fp2 *a) {
+    fp_encode(bytes, &a->c0);
+    fp_encode(bytes + FP_BYTES, &a->c1);
+}
+
+#endif

@@ -1,0 +1,154 @@
+"""Hashes, secrets, pairings and keys, each rebuilt from its definition with PARI/GP and OpenSSL."""
+
+import random
+
+import pytest
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.concatkdf import ConcatKDFHash
+
+from motekey_calibrate.operations import Case, Operation, field_size
+from motekey_crypto import Identity, InputError, Role, Suite
+
+NETWORK = b"network1"
+
+
+def kdf(secret, info, length):
+    return ConcatKDFHash(SHA256(), length, info).derive(secret)
+
+
+def raw_hash(pari, suite, identity, role):
+    """The point before any cofactor, or b"" if the first try fails."""
+    info = b"mk1point" + NETWORK + bytes([suite.manifest["id"], role]) + bytes(identity)
+    count, length = {Role.BOTH: (1, 34), Role.SOURCE: (1, 32), Role.SINK: (2, 32)}[role]
+    digest = kdf(b"", info, count * length)
+    pieces = (digest[n * length : (n + 1) * length] for n in range(count))
+    return pari("lift_x", [int.from_bytes(piece, "big") % field_size(suite) for piece in pieces])
+
+
+def public_point(pari, suite, identity, role):
+    point = raw_hash(pari, suite, identity, role)
+    return pari("times", point, 34) if role == Role.SOURCE else point
+
+
+def expected_key(suite, value, lower, higher, role_of_lower):
+    roles = bytes([suite.manifest["id"], role_of_lower])
+    return kdf(value, b"mk1link." + NETWORK + roles + bytes(lower) + bytes(higher), 16)
+
+
+def subgroup_pair(suite, seed):
+    rng = random.Random(seed)
+    first, second = (
+        suite.issue(
+            suite.generate_master(rng.randbytes(32)),
+            NETWORK,
+            suite.choose_identity(NETWORK, rng.getrandbits(64)),
+        )
+        for _ in range(2)
+    )
+    return first.source_secret, second.sink_secret or second.source_secret
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pairing_on_the_host(pari, suite, seed):
+    p, q = subgroup_pair(suite, seed)
+    expected = pari("pairing", p, q)
+    assert suite.pairing(p, q) == expected
+    assert Suite(suite.name, portable=True).pairing(p, q) == expected
+
+
+def test_pairing_in_simavr(pari, suite, avr):
+    pairs = [subgroup_pair(suite, seed) for seed in (10, 11)]
+    expected = [pari("pairing", p, q) for p, q in pairs]
+    runs = avr.run(Operation("pairing", "pairing", [Case(p + q) for p, q in pairs]))
+    assert [run.output for run in runs] == expected
+    if suite.lines_bytes:
+        cases = [Case(q, suite.precompute_lines(p)) for p, q in pairs]
+        runs = avr.run(Operation("pairing_precomputed", "pairing_precomputed", cases))
+        assert [run.output for run in runs] == expected
+
+
+def test_the_chosen_tweak_is_the_first_that_lands(pari, suite):
+    tweaks = set()
+    for address in range(1, 13):
+        chosen = suite.choose_identity(NETWORK, address, epoch=7)
+        tweaks.add(chosen.tweak)
+        for tweak in range(chosen.tweak + 1):
+            identity = Identity(address, 7, tweak)
+            lands = all(raw_hash(pari, suite, identity, role) for role in suite.groups)
+            assert lands == (tweak == chosen.tweak) == suite.accepts(NETWORK, identity)
+        for role in suite.groups:
+            expected = public_point(pari, suite, chosen, role)
+            assert suite.hash_to_point(NETWORK, chosen, role) == expected
+    assert len(tweaks) > 1
+
+
+@pytest.mark.parametrize("which", ["one", "two", "random", "last but one", "last"])
+def test_issued_secrets(pari, suite, which):
+    r = suite.order
+    s = {"one": 1, "two": 2, "last but one": r - 2, "last": r - 1}.get(which)
+    s = s or random.Random(5).randrange(r)
+    identity = suite.choose_identity(NETWORK, 99)
+    issued = suite.issue(s.to_bytes((r.bit_length() + 7) // 8, "big"), NETWORK, identity)
+    points = [public_point(pari, suite, identity, role) for role in suite.groups]
+    if suite.pairing_type == 1:
+        assert issued.source_secret == pari("times", points[0], s * 487805)
+    else:
+        corrected = pari.ask(f"lift(chinese(Mod({s}, r), Mod(0, 34 * t)))")
+        assert issued.source_secret == pari("times", points[0], s)
+        assert issued.sink_secret == pari("times", points[1], corrected)
+
+
+def two_nodes(suite):
+    master = suite.generate_master(b"two nodes")
+    identities = (suite.choose_identity(NETWORK, address) for address in (3, 4))
+    return master, *(suite.issue(master, NETWORK, identity) for identity in identities)
+
+
+def test_sok_key(oracles):
+    suite, pari = Suite("ss271"), oracles("ss271")
+    _, a, b = two_nodes(suite)
+    value = pari("pairing", a.source_secret, raw_hash(pari, suite, b.identity, Role.BOTH))
+    expected = expected_key(suite, value, a.identity, b.identity, Role.BOTH)
+    assert suite.derive_key(a, b.identity) == suite.derive_key(b, a.identity) == expected
+
+
+def test_source_sink_and_dupont_enge_keys(oracles):
+    suite, pari = Suite("mnt160"), oracles("mnt160")
+    _, a, b = two_nodes(suite)
+    as_source = a.source_secret, public_point(pari, suite, b.identity, Role.SINK)
+    as_sink = public_point(pari, suite, b.identity, Role.SOURCE), a.sink_secret
+    for role, other_role, value in (
+        (Role.SOURCE, Role.SINK, pari("pairing", *as_source)),
+        (Role.SINK, Role.SOURCE, pari("pairing", *as_sink)),
+        (Role.BOTH, Role.BOTH, pari("pairing_product", *as_source, *as_sink)),
+    ):
+        expected = expected_key(suite, value, a.identity, b.identity, role)
+        assert suite.derive_key(a, b.identity, role) == expected
+        assert suite.derive_key(b, a.identity, other_role) == expected
+
+
+def test_the_papers_sink_secret_is_outside_the_subgroup_and_ours_is_inside(oracles):
+    suite, pari = Suite("mnt160"), oracles("mnt160")
+    master, a, b = two_nodes(suite)
+    hashed = raw_hash(pari, suite, a.identity, Role.SINK)
+    papers = pari("times", hashed, int.from_bytes(master, "big"))
+
+    assert pari("times", papers, suite.order) != b""
+    assert pari("times", a.sink_secret, suite.order) == b""
+    with pytest.raises(InputError, match="outside the subgroup"):
+        suite.check_point(papers, Role.SINK)
+    suite.check_point(a.sink_secret, Role.SINK)
+
+    peer = public_point(pari, suite, b.identity, Role.SOURCE)
+    assert pari("pairing", peer, papers) == suite.pairing(peer, a.sink_secret)
+
+
+def test_points_of_small_order_are_refused(pari, suite):
+    identity = suite.choose_identity(NETWORK, 8)
+    for role in suite.groups:
+        small = pari("times", raw_hash(pari, suite, identity, role), suite.order)
+        with pytest.raises(InputError, match="outside the subgroup"):
+            suite.check_point(small, role)
+    if suite.pairing_type == 3:
+        with pytest.raises(InputError, match="outside the subgroup"):
+            suite.check_point(pari("two_torsion"), Role.SINK)

@@ -1,0 +1,91 @@
+"""Every back end's field kernels against Python's integers, on edge values and random ones."""
+
+import itertools
+import random
+
+import pytest
+
+from motekey_calibrate.host import run_on_host
+from motekey_calibrate.operations import FIELD_ARITIES, Case, Operation, field_operands, field_size
+from motekey_crypto import Suite
+
+RANDOM_CASES = 300
+
+
+def binary_checks(constants):
+    m = constants["m"]
+    polynomial = sum(1 << exponent for exponent in (m, *constants["middle_terms"], 0))
+
+    def mul(a, b):
+        product = 0
+        for bit in reversed(range(m)):
+            product = product << 1 ^ (a if b >> bit & 1 else 0)
+            product ^= polynomial if product >> m else 0
+        return product
+
+    return {
+        "field_add": lambda x, out: out == [x[0] ^ x[1], x[1]],
+        "field_mul": lambda x, out: out == [mul(*x), x[1]],
+        "field_mul_pair": lambda x, out: out == [mul(x[0], x[2]), mul(x[1], x[2]), x[2]],
+        "field_sqr": lambda x, out: out == [mul(x[0], x[0])],
+        "field_sqrt": lambda x, out: out[0] >> m == 0 and mul(out[0], out[0]) == x[0],
+        "field_inv": lambda x, out: mul(x[0], out[0]) == 1 if x[0] else out == [0],
+    }
+
+
+def prime_checks(constants):
+    p = int(constants["p"], 16)
+    width = 1 << p.bit_length()
+    return {
+        "int_mul": lambda x, out: out == list(divmod(x[0] * x[1], width)),
+        "int_sqr": lambda x, out: out == list(divmod(x[0] ** 2, width)),
+        "field_add": lambda x, out: out == [(x[0] + x[1]) % p, x[1]],
+        "field_sub": lambda x, out: out == [(x[0] - x[1]) % p, x[1]],
+        "field_mul": lambda x, out: out == [x[0] * x[1] % p, x[1]],
+        "field_sqr": lambda x, out: out == [x[0] ** 2 % p],
+        "field_mul_sub": lambda x, out: out == [(x[0] * x[1] - x[2] * x[3]) % p, *x[1:]],
+        "field_inv": lambda x, out: out == [pow(x[0], p - 2, p)],
+    }
+
+
+def operand_lists(suite, name, arity):
+    size = field_size(suite)
+    bits = (size - 1).bit_length()
+    if name.startswith("int_"):
+        size = 1 << bits
+    edges = [0, 1, size - 1, size - 2, size // 2, size // 2 + 1, (1 << bits // 2) - 1]
+    edges.append((1 << bits - 1) - 1)
+    if size % 2:
+        # The kernels see Montgomery forms, so those must hit the edges as well.
+        edges += [e * pow(2, -shift, size) % size for e in edges[1:] for shift in (bits, 192)]
+    rng = random.Random(name)
+    lists = [list((pair * 2)[:arity]) for pair in itertools.product(edges, repeat=min(arity, 2))]
+    count = 10 if name == "field_inv" else RANDOM_CASES
+    return lists + [[rng.randrange(size) for _ in range(arity)] for _ in range(count)]
+
+
+def check_kernels(suite, run):
+    field = suite.manifest["field"]
+    checks = {"gf2m": binary_checks, "fp": prime_checks}[field](suite.manifest["constants"])
+    width = len(field_operands(suite, 0))
+    for name, arity in FIELD_ARITIES[field].items():
+        inputs = operand_lists(suite, name, arity)
+        operation = Operation(name, name, [Case(field_operands(suite, *x)) for x in inputs])
+        for operands, output in zip(inputs, run(operation), strict=True):
+            values = [int.from_bytes(output[n : n + width]) for n in range(0, len(output), width)]
+            assert checks[name](operands, values), (name, operands)
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_host_kernels(suite, portable):
+    chosen = Suite(suite.name, portable=portable)
+    check_kernels(chosen, lambda op: [run_on_host(chosen, op, case).output for case in op.cases])
+
+
+def test_avr_kernels_are_right_and_take_constant_time(suite, avr):
+    def run(operation):
+        runs = avr.run(operation)
+        assert len({run.cycles for run in runs}) == 1, operation.name
+        return [run.output for run in runs]
+
+    check_kernels(suite, run)
