@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(motekey_node STATIC ${sources})
+target_include_directories(motekey_node PUBLIC include)
+target_link_libraries(motekey_node PUBLIC motekey_core)
+
+if(MOTEKEY_TESTS)
+  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
+  add_executable(node_tests ${tests})
+  target_link_libraries(node_tests PRIVATE motekey_node GTest::gtest_main)
+  gtest_discover_tests(node_tests)
+endif()

@@ -1,0 +1,58 @@
+/* The stack's frames, which are the payloads of IEEE 802.15.4 data frames. docs/protocol.md draws
+ * them. The sender's address is not repeated: it comes from the MAC header. */
+#ifndef MOTEKEY_FRAME_H
+#define MOTEKEY_FRAME_H
+
+#include "motekey/suite.h"
+
+MK_BEGIN_DECLS
+
+/* 127 bytes, less a MAC header with two long addresses and the checksum. */
+#define MK_MAX_FRAME_BYTES 104
+#define MK_MAX_PAYLOAD_BYTES 64
+#define MK_BOOT_NONCE_BYTES 8
+
+typedef enum {
+    MK_FRAME_HELLO,  /* "I am here" */
+    MK_FRAME_PROMPT, /* a hello to one peer: "I cannot open your frames; introduce yourself" */
+    MK_FRAME_OPEN,   /* protected, with the sender's identity and both nonces: "answer me" */
+    MK_FRAME_DATA    /* protected, and short */
+} mk_frame_kind;
+
+/* A node's half of a session. `boot` is drawn anew at every boot. `generation` counts how often the
+ * peer has restarted since, so that frames from its earlier boots cannot pass as fresh. */
+typedef struct {
+    uint8_t boot[MK_BOOT_NONCE_BYTES];
+    uint8_t generation[2];
+} mk_nonce;
+
+/* A frame's fields. A DATA frame does not carry identities or nonces, but its tag covers them: the
+ * caller fills them in from what it knows. */
+typedef struct {
+    uint8_t kind;    /* mk_frame_kind */
+    mk_role role;    /* of a hello, the secrets held; of a protected frame, the sender's role */
+    uint8_t held_id; /* 1 to 3 marks a payload that may arrive twice; otherwise 0 */
+    mk_identity sender;
+    mk_identity receiver;
+    mk_nonce sender_nonce;
+    mk_nonce receiver_nonce;
+    uint32_t counter;
+    const uint8_t *payload; /* after mk_frame_parse: the ciphertext, with the tag behind it */
+    uint8_t payload_length;
+} mk_frame;
+
+/* Writes any kind of frame, sealing a protected one under the pairwise `key`. Returns its length.
+ */
+uint8_t mk_frame_write(uint8_t bytes[MK_MAX_FRAME_BYTES], const mk_frame *frame,
+                       const uint8_t *key);
+
+/* False if the bytes are no frame of this version. `frame` points into them afterwards. */
+bool mk_frame_parse(mk_frame *frame, const uint8_t from[MK_ADDRESS_BYTES], const uint8_t *bytes,
+                    size_t length);
+
+/* Verifies a parsed, protected frame and decrypts its payload. */
+bool mk_frame_open(uint8_t payload[MK_MAX_PAYLOAD_BYTES], const mk_frame *frame,
+                   const uint8_t key[MK_KEY_BYTES]);
+
+MK_END_DECLS
+#endif

@@ -1,0 +1,113 @@
+/* The bounded neighbour table. */
+#include "internal.h"
+
+mk_link *mk_table_find(const mk_node *node, const uint8_t *address, mk_role role) {
+    for (uint16_t i = 0; i < node->link_count; i++) {
+        mk_link *link = &node->links[i];
+        if (link->role == role && same_address(link->peer.address, address)) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+mk_link *mk_node_link(const mk_node *node, const uint8_t address[MK_ADDRESS_BYTES]) {
+    mk_link *best = NULL;
+    for (uint16_t i = 0; i < node->link_count; i++) {
+        mk_link *link = &node->links[i];
+        if (same_address(link->peer.address, address) &&
+            (best == NULL || link->state > best->state)) {
+            best = link;
+        }
+    }
+    return best;
+}
+
+/* What is lost with a link, from least to most. */
+enum { WORTH_NOTHING, WORTH_AN_IDENTITY, WORTH_A_KEY, WORTH_KEEPING };
+
+static uint8_t worth(const mk_link *link) {
+    if (link->state == MK_LINK_CONFIRMED || link->state == MK_LINK_DERIVING || link->opening ||
+        link->peer_waiting || link->outbox != NULL) {
+        return WORTH_KEEPING;
+    }
+    if (link->state == MK_LINK_REJECTED || link->gave_up) {
+        return WORTH_NOTHING;
+    }
+    return link->state == MK_LINK_HEARD ? WORTH_AN_IDENTITY : WORTH_A_KEY;
+}
+
+/* A peer that asks for a link has room for us, so it may displace one that nobody is using. A peer
+ * that only says hello may displace just a dead one. */
+static mk_link *make_room(mk_node *node, bool peer_asks) {
+    if (node->link_count < node->link_capacity) {
+        return &node->links[node->link_count++];
+    }
+    mk_link *victim = NULL;
+    uint8_t least = peer_asks ? WORTH_KEEPING : WORTH_AN_IDENTITY;
+    for (uint16_t i = 0; i < node->link_count; i++) {
+        if (worth(&node->links[i]) < least) {
+            victim = &node->links[i];
+            least = worth(victim);
+        }
+    }
+    node->stats.evictions += victim != NULL;
+    node->stats.overflows += victim == NULL;
+    return victim;
+}
+
+mk_link *mk_table_admit(mk_node *node, const mk_frame *frame, mk_role role, bool *fresh) {
+    mk_link *link = mk_table_find(node, frame->sender.address, role);
+    mk_message *outbox = NULL;
+    *fresh = false;
+    if (link == NULL) {
+        link = make_room(node, frame->kind == MK_FRAME_OPEN);
+    } else if (same_identity(&link->peer, &frame->sender)) {
+        return link;
+    } else if (link->state == MK_LINK_CONFIRMED) {
+        return NULL;
+    } else {
+        /* Neither identity is proved. The later one wins, so a forgery blocks nobody for good. */
+        outbox = link->outbox;
+    }
+    if (link != NULL) {
+        mk_wipe(link, sizeof *link);
+        link->peer = frame->sender;
+        link->role = role;
+        link->peer_nonce = frame->sender_nonce;
+        link->outbox = outbox;
+        *fresh = true;
+    }
+    return link;
+}
+
+mk_link *mk_table_next_to_derive(const mk_node *node) {
+    mk_link *best = NULL;
+    for (uint16_t i = 0; i < node->link_count; i++) {
+        mk_link *link = &node->links[i];
+        if (link->state != MK_LINK_HEARD) {
+            continue;
+        }
+        if (link->peer_waiting) {
+            return link; /* half of that link's work is done already */
+        }
+        bool wanted = link->outbox != NULL;
+        if (best == NULL ? wanted || !node->config.on_demand : wanted && best->outbox == NULL) {
+            best = link;
+        }
+    }
+    return best;
+}
+
+void mk_link_finish_message(mk_link *link, mk_message_state state) {
+    mk_message *message = link->outbox;
+    link->outbox = message->next;
+    link->holding = false;
+    message->state = (uint8_t)state;
+}
+
+void mk_link_fail_messages(mk_link *link) {
+    while (link->outbox != NULL) {
+        mk_link_finish_message(link, MK_MESSAGE_FAILED);
+    }
+}
