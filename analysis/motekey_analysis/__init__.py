@@ -1,0 +1,1 @@
+"""Figures, drawn from what the result files hold."""

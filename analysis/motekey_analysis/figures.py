@@ -1,0 +1,125 @@
+"""The keyed network, and runs side by side."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from .style import ALARM, COLOURS, DASHES, HATCHES, new_figure, plain, tidy
+
+ENERGY_LABELS = {
+    "cpu": "CPU",
+    "radio_tx": "transmitting",
+    "radio_rx": "receiving",
+    "radio_listen": "idle listening",
+    "sleep": "asleep",
+}
+MAX_CURVE_POINTS = 1000
+
+
+class Run(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def summary(self) -> dict[str, Any]: ...
+    @property
+    def nodes(self) -> pd.DataFrame: ...
+    @property
+    def links(self) -> pd.DataFrame: ...
+
+
+def describe(summary: dict[str, Any]) -> str:
+    keying, network = summary["scenario"]["keying"], summary["scenario"]["network"]
+    return f"{keying['scheme']} on {keying['suite']}, {network['mote']}"
+
+
+def network_figure(run: Run) -> Figure:
+    """The nodes from above, with each link coloured by the time at which it was keyed."""
+    nodes, links = run.nodes, run.links
+    figure = new_figure(8, 7.4)
+    axes = figure.subplots()
+    places = nodes.set_index("address")[["x_m", "y_m"]]
+    segments = np.stack([places.loc[links[end]].to_numpy() for end in "ab"], axis=1)
+    keyed, keyable = links["keyed"].to_numpy(bool), links["keyable"].to_numpy(bool)
+    scale = min(1.5, 25 / np.sqrt(len(nodes)))
+
+    legend: list[Any] = []
+    on_demand = run.summary["scenario"]["keying"]["when"] == "on-demand"
+    for chosen, colour, label in (
+        (~keyable, "#CCCCCC", "no key under this scheme"),
+        (keyable & ~keyed, "#AAAAAA" if on_demand else ALARM, "not keyed"),
+    ):
+        if chosen.any():
+            style: dict[str, Any] = {"color": colour, "linestyle": ":"}
+            axes.add_collection(LineCollection(list(segments[chosen]), linewidth=scale, **style))
+            legend.append(Line2D([], [], label=label, **style))
+    if keyed.any():
+        times = links["keyed_at_s"].to_numpy()[keyed]
+        lines = LineCollection(list(segments[keyed]), array=times, cmap="viridis", linewidth=scale)
+        axes.add_collection(lines)
+        figure.colorbar(lines, ax=axes, label="keyed at (s)", shrink=0.7)
+    roles = nodes["role"].unique()
+    for role, face, label in (
+        ("source", "white", "source only"),
+        ("both", "black", "can be a sink"),
+    ):
+        held = nodes[nodes["role"] == role]
+        style = {"edgecolors": "black", "linewidths": 0.6 * scale, "zorder": 3, "label": label}
+        dots = axes.scatter(held["x_m"], held["y_m"], 10 * scale**2, face, **style)
+        if len(roles) > 1:
+            legend.append(dots)
+    if legend:
+        figure.legend(handles=legend, loc="outside lower center", ncols=4, frameon=False)
+    axes.set_aspect("equal", adjustable="datalim")
+    counts = f"{len(nodes):,} nodes, {keyed.sum():,} of {len(links):,} links keyed"
+    tidy(axes, "x (m)", "y (m)", f"{describe(run.summary)}: {counts}")
+    return figure
+
+
+def draw_keying_time(axes: Axes, runs: Sequence[Run]) -> None:
+    for index, run in enumerate(runs):
+        times = np.sort(run.links["keyed_at_s"].dropna().to_numpy())
+        picked = np.unique(
+            np.linspace(0, len(times) - 1, min(len(times), MAX_CURVE_POINTS)).astype(int)
+        )
+        share = np.append(0, 100 * (picked + 1) / max(1, len(run.links)))
+        axes.step(
+            [0, *times[picked], run.summary["duration_s"]],
+            [*share, share[-1]],
+            where="post",
+            label=plain(run.name),
+            color=COLOURS[index % len(COLOURS)],
+            linestyle=DASHES[index % len(DASHES)],
+            linewidth=2,
+        )
+    axes.set(xlim=(0, None), ylim=(0, 102))
+    axes.legend(frameon=False, loc="lower right")
+    tidy(axes, "simulated time (s)", "links keyed (%)", "How long keying takes")
+
+
+def draw_energy(axes: Axes, runs: Sequence[Run]) -> None:
+    rows, left = np.arange(len(runs)), np.zeros(len(runs))
+    for (part, label), colour, hatch in zip(ENERGY_LABELS.items(), COLOURS, HATCHES, strict=False):
+        widths = np.array([run.summary["energy_mj"][part] for run in runs])
+        style: dict[str, Any] = {"color": colour, "hatch": hatch, "edgecolor": "white"}
+        axes.barh(rows, widths, 0.6, left, label=label, linewidth=0, **style)
+        left = left + widths
+    labels = [f"{plain(run.name)}\nCPU {run.summary['energy_mj']['cpu']:,.0f} mJ" for run in runs]
+    axes.set_yticks(rows, labels)
+    axes.invert_yaxis()
+    axes.legend(frameon=False, ncols=3, loc="upper center", bbox_to_anchor=(0.45, -0.16))
+    window = max(run.summary["duration_s"] for run in runs)
+    tidy(axes, "mJ per node", "", f"What it costs over {window:,.0f} s")
+
+
+def comparison_figure(runs: Sequence[Run]) -> Figure:
+    figure = new_figure(11, 4.2)
+    left, right = figure.subplots(1, 2)
+    draw_keying_time(left, runs)
+    draw_energy(right, runs)
+    return figure

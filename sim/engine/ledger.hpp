@@ -1,0 +1,46 @@
+// Time spent in each power state. Joules come later, from a mote's currents.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "clock.hpp"
+
+namespace motekey {
+
+enum class CpuState { asleep, active, count };
+enum class RadioState { idle, receiving, transmitting, count };
+
+template <typename State> class Ledger {
+  public:
+    void enter(State state, Time now) {
+        spent_[size_t(state_)] += now - since_;
+        state_ = state;
+        since_ = now;
+    }
+
+    Time spent(State state, Time now) const {
+        return spent_[size_t(state)] + (state == state_ ? now - since_ : 0);
+    }
+
+  private:
+    std::array<Time, size_t(State::count)> spent_{};
+    State state_{};
+    Time since_ = 0;
+};
+
+// All radios wake together at the start of each period.
+struct DutyCycle {
+    Time awake;
+    Time period;
+
+    Time asleep_until(Time time) const {
+        return time / period * (period - awake) + std::max<Time>(0, time % period - awake);
+    }
+    bool fits(Time start, Time length) const {
+        return awake == period || start % period + length <= awake;
+    }
+    Time next_waking(Time time) const { return (time / period + 1) * period; }
+};
+
+} // namespace motekey

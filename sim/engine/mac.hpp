@@ -1,0 +1,69 @@
+// Unslotted CSMA/CA with acknowledgements, for every node. It runs whether or not the CPU is busy,
+// as a CC2420 and its interrupt handler do.
+#pragma once
+
+#include "medium.hpp"
+#include "motekey/frame.h"
+
+namespace motekey {
+
+struct Packet {
+    bool broadcast = false;
+    uint64_t to = 0;
+    uint8_t length = 0;
+    std::array<uint8_t, MK_MAX_FRAME_BYTES> bytes{};
+};
+
+class MacUser {
+  public:
+    // False if the receiver has no room for it.
+    virtual bool packet_arrived(const Edge &edge, const Packet &packet) = 0;
+    virtual void mac_is_free(NodeId node) = 0;
+
+  protected:
+    ~MacUser() = default;
+};
+
+class Mac {
+  public:
+    Mac(const mk_sim_config &config, const Topology &topology, Clock &clock, MacUser &user);
+
+    bool is_free(NodeId node) const { return !stations_[node].sending; }
+    void send(NodeId node, const Packet &packet);
+    void handle(const Event &event);
+
+    const mk_sim_frames &frames() const { return frames_; }
+    void report(NodeId node, Time end, mk_sim_node_result &result) const;
+
+  private:
+    struct Station {
+        Packet packet;
+        bool sending = false;
+        bool acknowledged = false;
+        bool ack_on_air = false;
+        NodeId ack_to = 0;
+        uint32_t sequence = 0;
+        int backoffs = 0;
+        int retries = 0;
+    };
+
+    const Topology &topology_;
+    Clock &clock_;
+    MacUser &user_;
+    DutyCycle duty_;
+    Random random_;
+    Medium medium_;
+    std::vector<Station> stations_;
+    std::vector<uint32_t> last_sequence_; // by edge
+    mk_sim_frames frames_{};
+
+    void after(Time delay, NodeId node, EventKind kind);
+    void back_off(NodeId node);
+    void channel_checked(NodeId node);
+    void frame_ended(NodeId node);
+    void frame_arrived(size_t edge_index, Fate fate);
+    void ack_ended(NodeId node);
+    void ack_timed_out(NodeId node);
+};
+
+} // namespace motekey

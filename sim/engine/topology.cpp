@@ -1,0 +1,36 @@
+#include "topology.hpp"
+
+#include <numeric>
+
+namespace motekey {
+
+Address address_bytes(uint64_t address) {
+    Address bytes;
+    mk_store_be32(bytes.data(), uint32_t(address >> 32U));
+    mk_store_be32(bytes.data() + 4, uint32_t(address));
+    return bytes;
+}
+
+uint64_t address_number(const uint8_t *bytes) {
+    return uint64_t(mk_load_be32(bytes)) << 32U | mk_load_be32(bytes + 4);
+}
+
+Topology::Topology(std::vector<mk_sim_node> all_nodes, std::vector<mk_sim_pair> all_pairs)
+    : nodes(std::move(all_nodes)), pairs(std::move(all_pairs)), starts_(nodes.size() + 1),
+      edges_(2 * pairs.size()) {
+    for (const mk_sim_pair &pair : pairs) {
+        starts_.at(pair.a + 1)++;
+        starts_.at(pair.b + 1)++;
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    std::vector<size_t> next = starts_;
+    for (uint32_t index = 0; index < pairs.size(); index++) {
+        auto a = NodeId(pairs[index].a);
+        auto b = NodeId(pairs[index].b);
+        auto power = float(pairs[index].power);
+        edges_[next[a]++] = {a, b, index, power};
+        edges_[next[b]++] = {b, a, index, power};
+    }
+}
+
+} // namespace motekey

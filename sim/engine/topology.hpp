@@ -1,0 +1,46 @@
+// Who hears whom.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "api.h"
+#include "clock.hpp"
+#include "motekey/suite.h"
+
+namespace motekey {
+
+using Address = std::array<uint8_t, MK_ADDRESS_BYTES>;
+
+Address address_bytes(uint64_t address);
+uint64_t address_number(const uint8_t *bytes);
+
+// One direction of a pair.
+struct Edge {
+    NodeId from;
+    NodeId to;
+    uint32_t pair;
+    float power;
+
+    bool audible() const { return power >= 1; }
+};
+
+class Topology {
+  public:
+    const std::vector<mk_sim_node> nodes;
+    const std::vector<mk_sim_pair> pairs;
+
+    Topology(std::vector<mk_sim_node> nodes, std::vector<mk_sim_pair> pairs);
+
+    // A node's outgoing edges are those from first_edge(node) up to first_edge(node + 1).
+    size_t first_edge(NodeId node) const { return starts_[node]; }
+    const Edge &edge(size_t index) const { return edges_[index]; }
+    size_t edge_count() const { return edges_.size(); }
+    size_t degree(NodeId node) const { return starts_[node + 1] - starts_[node]; }
+
+  private:
+    std::vector<size_t> starts_;
+    std::vector<Edge> edges_;
+};
+
+} // namespace motekey

@@ -1,0 +1,89 @@
+"""Turns a mote's profile into the times and powers that a run charges."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from motekey_calibrate import Profile, find_mote, read_profile, shipped_profile, shipped_profiles
+from motekey_calibrate.operations import FRAME_TEXT_BLOCKS, key_operation_name
+from motekey_crypto import Role, Suite
+
+from .native import schemes
+from .scenario import Scenario, SettingError
+
+# The CC2420 at 3 V and 0 dBm. Listening draws as much as receiving.
+RADIO_TX_MW = 3 * 17.4
+RADIO_RX_MW = 3 * 18.8
+RADIO_OFF_MW = 3 * 0.001
+
+MAX_DERIVATION_S = 3600
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Cycles, and the CPU that runs them."""
+
+    method: str
+    clock_mhz: float
+    cpu_mw: float
+    sleep_mw: float
+    boot: int
+    frame: int
+    block: int
+    derivation: dict[Role, int]
+
+    def nanoseconds(self, cycles: int) -> int:
+        return round(cycles * 1000 / self.clock_mhz)
+
+
+def _profile(scenario: Scenario) -> Profile:
+    network, suite = scenario.network, scenario.keying.suite
+    if network.profile is not None:
+        own = read_profile(Path(network.profile))
+        if (own.mote, own.suite) != (network.mote, suite):
+            raise SettingError(
+                "network.profile",
+                f"it is for {own.suite} on {own.mote}; set keying.suite and network.mote to match",
+            )
+        return own
+    profile = shipped_profile(network.mote, suite, network.costs or "measured")
+    if profile is None:
+        others = [p for p in shipped_profiles() if p.suite == suite]
+        fixes = [f"network.costs={p.method}" for p in others if p.mote == network.mote]
+        fixes += [f"network.mote={p.mote}" for p in others if p.method == network.costs]
+        raise SettingError(
+            "network.costs",
+            f"{network.mote} has no {network.costs} figures for {suite}; set {' or '.join(fixes)}",
+        )
+    return profile
+
+
+def find_costs(scenario: Scenario) -> Costs:
+    profile, scheme = _profile(scenario), schemes()[scenario.keying.scheme]
+    mote = find_mote(scenario.network.mote)
+    point = mote.at_clock(scenario.network.clock_mhz)
+    active_ma = point.active_ma
+    if profile.active_ma is not None:
+        active_ma *= profile.active_ma / mote.clocks[0].active_ma
+
+    def cycles(name: str) -> int:
+        # A paper gives the pairing alone, so that is all that its profile charges.
+        if profile.method == "published" and name != "pairing":
+            return scheme.pairings * cycles("pairing") if name.startswith("key_") else 0
+        if name not in profile.cycles:
+            raise SettingError("network.profile", f"it lacks cycles.{name}; calibrate again")
+        return profile.cycles[name]
+
+    roles = (Role.SOURCE, Role.SINK) if scheme.directional else (Role.BOTH,)
+    derivation = {role: cycles(key_operation_name(Suite(profile.suite), role)) for role in roles}
+    if max(derivation.values()) > MAX_DERIVATION_S * point.mhz * 1e6:
+        raise SettingError("network.clock_mhz", "one key would take over an hour; raise it")
+    return Costs(
+        method=profile.method,
+        clock_mhz=point.mhz,
+        cpu_mw=point.volts * active_ma,
+        sleep_mw=point.volts * mote.sleep_ma,
+        boot=cycles("drbg"),
+        frame=cycles("aes_block") + cycles("ccm_empty"),
+        block=max(0, cycles("ccm_64_bytes") - cycles("ccm_empty")) // FRAME_TEXT_BLOCKS,
+        derivation=derivation,
+    )

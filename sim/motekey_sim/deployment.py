@@ -1,0 +1,103 @@
+"""A run's nodes: where they are, what they hold, and who hears whom."""
+
+import enum
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from motekey_crypto import InputError, Role
+
+from . import layouts
+from .native import schemes
+from .positions import Positions, read_positions
+from .scenario import Scenario
+
+MAX_PAIRS = 20_000_000
+INTERFERENCE_FLOOR_DB = -10  # below the sensitivity; a weaker signal is left out
+SHADOWING_REACH = 3  # standard deviations
+
+
+class Stream(enum.IntEnum):
+    PLACEMENT = 0
+    SHADOWING = 1
+    ROLES = 2
+
+
+def random_stream(seed: int, stream: Stream) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(stream,)))
+
+
+@dataclass(frozen=True)
+class Deployment:
+    positions: Positions
+    roles: NDArray[np.int64]
+    pairs: NDArray[np.intp]  # a row of two node indices for each pair that affects one another
+    distance_m: NDArray[np.float64]
+    power: NDArray[np.float64]  # over the sensitivity
+
+    @property
+    def is_link(self) -> NDArray[np.bool_]:
+        return self.power >= 1
+
+
+def _refuse_above_limit(pairs: float) -> None:
+    if pairs > MAX_PAIRS:
+        raise InputError(
+            f"network: about {pairs:,.0f} pairs of nodes hear each other, and the limit is "
+            f"{MAX_PAIRS:,}; use fewer nodes, a lower degree or range, or less shadowing"
+        )
+
+
+def _positions(scenario: Scenario, seed: int) -> Positions:
+    network = scenario.network
+    if network.positions is not None:
+        return read_positions(Path(network.positions))
+    count = network.nodes or 0
+    _refuse_above_limit(count * min(network.degree or 0, count - 1) / 2)
+    flat = layouts.generate(network, random_stream(seed, Stream.PLACEMENT))
+    metres = np.column_stack([flat, np.zeros(count)])
+    return Positions(list(range(1, count + 1)), [""] * count, metres, [])
+
+
+def _roles(scenario: Scenario, count: int, seed: int) -> NDArray[np.int64]:
+    roles = np.full(count, Role.BOTH, dtype=np.int64)
+    if schemes()[scenario.keying.scheme].directional:
+        # One order for every fraction, so that raising it only adds sinks.
+        order = random_stream(seed, Stream.ROLES).permutation(count)
+        roles[order[round(scenario.keying.sink_fraction * count) :]] = Role.SOURCE
+    return roles
+
+
+def _pairs_within(metres: NDArray[np.float64], radius: float) -> NDArray[np.intp]:
+    tree = KDTree(metres)
+    radius *= 1 + 1e-9  # a pair exactly at the range counts, whatever the rounding
+    # A sample spots a hopeless case before the exact count, which would itself be slow.
+    sample = metres[:: max(1, len(metres) // 100)]
+    around = np.mean(tree.query_ball_point(sample, radius, return_length=True)) - 1
+    if (estimate := float(around) * len(metres) / 2) > 2 * MAX_PAIRS:
+        _refuse_above_limit(estimate)
+    _refuse_above_limit(layouts.count_pairs(tree, radius))
+    pairs = tree.query_pairs(radius, output_type="ndarray")
+    return pairs[np.lexsort((pairs[:, 1], pairs[:, 0]))]
+
+
+def deploy(scenario: Scenario, seed: int) -> Deployment:
+    positions = _positions(scenario, seed)
+    radio, range_m, metres = scenario.radio, scenario.network.range_m, positions.metres
+    decade_db = 10 * radio.path_loss_exponent
+    reach_db = SHADOWING_REACH * radio.shadowing_db - INTERFERENCE_FLOOR_DB
+    reach = 1 if radio.model == "disk" else 10 ** (reach_db / decade_db)
+    pairs = _pairs_within(metres, range_m * reach)
+    distance = np.linalg.norm(metres[pairs[:, 0]] - metres[pairs[:, 1]], axis=1)
+    margin_db = np.zeros(len(pairs))
+    if radio.model == "lognormal":
+        margin_db = random_stream(seed, Stream.SHADOWING).normal(0, radio.shadowing_db, len(pairs))
+        margin_db -= decade_db * np.log10(np.maximum(distance / range_m, 0.01))
+    kept = margin_db >= INTERFERENCE_FLOOR_DB
+    # The engine keeps powers in single precision, and must draw the line at 1 where we do.
+    power = (10 ** (margin_db[kept] / 10)).astype(np.float32).astype(np.float64)
+    roles = _roles(scenario, len(metres), seed)
+    return Deployment(positions, roles, pairs[kept], distance[kept], power)

@@ -1,0 +1,85 @@
+"""Checks settings, and says what is wrong, where, and how to mend it."""
+
+import difflib
+import typing
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from motekey_crypto import InputError
+
+from .costs import find_costs
+from .scenario import RIVALS, Scenario, SettingError
+from .settings import PATH_KEYS, Settings, read_settings
+
+ScenarioSource = str | Path | Scenario | None
+
+
+def known_keys(model: type[BaseModel] = Scenario, prefix: str = "") -> list[str]:
+    keys = []
+    for name, info in model.model_fields.items():
+        keys.append(prefix + name)
+        for option in (info.annotation, *typing.get_args(info.annotation)):
+            if isinstance(option, type) and issubclass(option, BaseModel):
+                keys += known_keys(option, f"{name}.")
+    return keys
+
+
+def _unknown_key(key: str) -> str:
+    table, _, name = key.rpartition(".")
+    known = known_keys()
+    siblings = [k.rpartition(".")[2] for k in known if k.rpartition(".")[0] == table]
+    elsewhere = [k for k in known if k.rpartition(".")[2] == name.lower()]
+    close = difflib.get_close_matches(name.lower(), siblings, n=1, cutoff=0.7)
+    if guess := elsewhere or [f"{table}.{match}".lstrip(".") for match in close]:
+        return f"unknown key; did you mean {guess[0]}?"
+    return f"unknown key; {f'[{table}]' if table else 'a scenario'} takes {', '.join(siblings)}"
+
+
+def _explain(error: ErrorDetails) -> tuple[str, str]:
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, SettingError):
+        return cause.key, str(cause)
+    key = ".".join(str(part) for part in error["loc"][:2])
+    if error["type"] == "extra_forbidden":
+        return key, _unknown_key(key)
+    if error["type"] == "model_type":
+        return key, f"is a table: write [{key}] and then its keys, or --set {key}.KEY=VALUE"
+    problem = error["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return key, f"{problem}; got {error['input']!r:.80}"
+
+
+def check_settings(settings: Settings) -> Scenario:
+    for key, rival in RIVALS:
+        if settings.get(key) is not None and settings.get(rival) is not None:
+            raise InputError(f"{settings.place(key)}: cannot go with {rival}; keep one of them")
+    # A summary must repeat its run from any folder.
+    paths = {
+        k: Path(v).absolute() for k in PATH_KEYS if isinstance(v := settings.get(k), str) and v
+    }
+    try:
+        scenario = Scenario.model_validate(settings.overridden(paths).tables)
+        find_costs(scenario)
+    except ValidationError as error:
+        problems = dict(map(_explain, error.errors()))
+    except SettingError as error:
+        problems = {error.key: str(error)}
+    else:
+        return scenario
+    raise InputError("\n".join(f"{settings.place(key)}: {text}" for key, text in problems.items()))
+
+
+def settings_of(source: ScenarioSource, overrides: Mapping[str, Any] | None = None) -> Settings:
+    if isinstance(source, Scenario):
+        return Settings("scenario", source.to_dict()).overridden(overrides or {})
+    return read_settings(source).overridden(overrides or {})
+
+
+def load_scenario(
+    source: ScenarioSource = None, overrides: Mapping[str, Any] | None = None
+) -> Scenario:
+    """A file, a shipped scenario or the defaults, with dotted `overrides` on top."""
+    return check_settings(settings_of(source, overrides))

@@ -1,0 +1,137 @@
+"""A scenario's raw settings, each with the place that it came from."""
+
+import copy
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from motekey_crypto import InputError
+from motekey_crypto.native import installed_file
+
+from .scenario import RIVALS
+from .text_files import read_text
+
+MAX_SCENARIO_BYTES = 1 << 20
+PATH_KEYS = ("network.positions", "network.profile")
+
+
+@dataclass
+class Settings:
+    name: str = "default"
+    tables: dict[str, Any] = field(default_factory=dict)
+    places: dict[str, str] = field(default_factory=dict)
+    seed: int | None = None  # of the run that a summary.json describes
+
+    def get(self, key: str) -> Any:
+        value: Any = self.tables
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        return value
+
+    def place(self, key: str) -> str:
+        """Such as "site.toml, line 3: network.nodes"."""
+        known = key
+        while known and known not in self.places:
+            known = known.rpartition(".")[0]
+        return f"{self.places[known]}: {key}" if known in self.places else key
+
+    def _assign(self, key: str, value: Any) -> None:
+        *parents, last = key.split(".")
+        table = self.tables
+        for part in parents:
+            table = table.setdefault(part, {})
+            if not isinstance(table, dict):
+                raise InputError(f"--set: {key}: {part} holds a value, not a table")
+        if value is None:
+            table.pop(last, None)
+        else:
+            table[last] = str(value) if isinstance(value, Path) else value
+
+    def overridden(self, overrides: Mapping[str, Any], place: str = "--set") -> "Settings":
+        """A copy with dotted keys set. Each displaces its rivals in the original; None unsets."""
+        changed = copy.deepcopy(self)
+        for pair in RIVALS:
+            for key, rival in (pair, pair[::-1]):
+                if overrides.get(key) is not None and changed.get(rival) is not None:
+                    changed._assign(rival, None)
+        for key, value in overrides.items():
+            changed._assign(key, value)
+            changed.places[key] = place
+            changed.places.setdefault(key.partition(".")[0], place)
+        return changed
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any]:
+    """KEY=VALUE, where the value is TOML or else a bare string."""
+    key, equals, text = (part.strip() for part in assignment.partition("="))
+    if not equals or not key:
+        raise InputError(f"--set {assignment}: write KEY=VALUE, such as network.nodes=500")
+    try:
+        return key, tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return key, text
+
+
+def shipped_scenarios() -> dict[str, Path]:
+    folder = installed_file("motekey_sim", "scenarios")
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def question(path: Path) -> str:
+    """The comment on a scenario's first line."""
+    return read_text(path, MAX_SCENARIO_BYTES).partition("\n")[0].removeprefix("#").strip()
+
+
+def _line_numbers(text: str) -> dict[str, int]:
+    """Where each table and key starts. tomllib keeps no positions."""
+    found: dict[str, int] = {}
+    table = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := re.match(r"\s*\[+\s*([\w.-]+)\s*\]", line):
+            found.setdefault(header[1], number)
+            table = f"{header[1]}."
+        elif key := re.match(r"""\s*["']?([\w.-]+)["']?\s*=""", line):
+            found.setdefault(table + key[1], number)
+    return found
+
+
+def _parse(path: Path, text: str) -> Settings:
+    settings = Settings(path.stem, places={"": str(path)})
+    if text.lstrip().startswith("{"):
+        summary = json.loads(text)
+        if not isinstance(summary.get("scenario"), dict):
+            raise ValueError("it has no scenario, so it is not the summary.json of a run")
+        settings.tables, settings.seed = summary["scenario"], summary.get("seed")
+    else:
+        settings.tables = tomllib.loads(text)
+        settings.places |= {key: f"{path}, line {n}" for key, n in _line_numbers(text).items()}
+    return settings
+
+
+def read_settings(source: str | Path | None) -> Settings:
+    """From a TOML file, a run's summary.json or a shipped scenario's name."""
+    if source is None:
+        return Settings()
+    path = Path(source)
+    if not path.exists() or path.is_dir():
+        shipped = shipped_scenarios()
+        if str(source) not in shipped:
+            raise InputError(
+                f"{source}: no such file or shipped scenario; choose from {', '.join(shipped)}"
+            )
+        path = shipped[str(source)]
+    text = read_text(path, MAX_SCENARIO_BYTES)
+    try:
+        settings = _parse(path, text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f'{path}: {error}; a scenario is TOML, with text in quotes: scheme = "sok"'
+        ) from None
+    for key in PATH_KEYS:
+        if isinstance(value := settings.get(key), str) and value:
+            settings._assign(key, path.parent / Path(value).expanduser())
+    return settings
