@@ -1,0 +1,68 @@
+# `make demo` and `make test` install whatever they need.
+UV := .tools/bin/uv
+BIN := .venv/bin
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+SANITIZED := build/sanitized
+PROFILES := crypto-core/calibrate/motekey_calibrate/profiles
+C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' '*.hpp' ':!*/generated/*')
+
+.PHONY: demo test test-c test-python lint format generate profiles bench wheel install test-tools clean
+
+demo: install
+	$(BIN)/motekey compare type1-sok type3-source-sink type3-dupont-enge
+
+test: test-c test-python
+
+test-c: $(SANITIZED)/build.ninja
+	cmake --build $(SANITIZED) --target core_tests node_tests engine_tests
+	ctest --test-dir $(SANITIZED) -j$(JOBS) --output-on-failure
+
+test-python: install test-tools
+	$(BIN)/pytest -q -n $(JOBS) --dist loadfile
+
+lint: install $(SANITIZED)/build.ninja
+	tools/require.sh lint
+	$(BIN)/python crypto-core/generate.py --check
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/python tools/tidy.py $(SANITIZED)
+
+format: install
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	@clang-format -i $(C_FILES)
+
+generate:
+	python3 crypto-core/generate.py
+
+profiles: install test-tools
+	set -e; for mote in micaz mica2; do for suite in $(basename $(notdir $(wildcard crypto-core/suites/*.json))); do \
+	  $(BIN)/motekey calibrate --mote $$mote --suite $$suite --force --out $(PROFILES)/$$mote-$$suite-measured.json; \
+	done; done
+
+bench: install
+	$(BIN)/motekey bench
+	$(BIN)/python tools/bench_simulator.py
+
+wheel: $(UV)
+	$(UV) build
+
+install: $(UV)
+	$(UV) sync --locked --quiet
+
+test-tools:
+	tools/require.sh build test
+
+$(UV):
+	tools/require.sh build
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv
+
+$(SANITIZED)/build.ninja: | test-tools
+	cmake -S . -B $(SANITIZED) -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
+	  -DMOTEKEY_TESTS=ON -DMOTEKEY_SANITIZE=ON
+
+clean:
+	rm -rf build dist .venv .tools

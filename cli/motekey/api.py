@@ -1,0 +1,92 @@
+"""Running, comparing and saving simulations."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from motekey_crypto import InputError
+from motekey_sim import Result, simulate
+from motekey_sim.builtin import ProgressCallback
+from motekey_sim.loading import ScenarioSource, check_settings, settings_of
+from motekey_sim.output import write_files
+from motekey_sim.settings import question, shipped_scenarios
+
+RUN_FILES = ("network.png", "nodes.csv", "links.csv", "summary.json")
+COMPARISON_FILE = "comparison.png"
+
+
+def scenarios() -> dict[str, str]:
+    """The shipped scenarios, each with the question that it answers."""
+    return {name: question(path) for name, path in shipped_scenarios().items()}
+
+
+def run(
+    scenario: ScenarioSource = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    seed: int | None = None,
+    engine: str = "builtin",
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Result:
+    """Simulates a file, a shipped scenario or the defaults, with dotted `overrides` on top.
+
+    The seed is 1 unless given here or by a summary.json. Nothing is written: see `save`.
+    """
+    settings = settings_of(scenario, overrides)
+    return simulate(
+        check_settings(settings),
+        name=settings.name,
+        seed=next(choice for choice in (seed, settings.seed, 1) if choice is not None),
+        engine=engine,
+        threads=threads,
+        progress=progress,
+    )
+
+
+def compare(
+    sources: Sequence[ScenarioSource],
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> list[Result]:
+    """Runs scenarios under one seed, and over one window, so that their energies compare."""
+    if not sources:
+        raise InputError("give at least one scenario to compare")
+    chosen = [settings_of(source, overrides) for source in sources]
+    checked = [check_settings(settings) for settings in chosen]
+    names = [settings.name for settings in chosen]
+    if len(set(names)) < len(names):
+        names = [f"{number}-{name}" for number, name in enumerate(names, 1)]
+    options: dict[str, Any] = {"seed": seed, "threads": threads, "progress": progress}
+
+    # Modelled crypto gives the same events, so it finds the window at a fraction of the cost.
+    trials = (check_settings(s.overridden({"run.crypto": "modelled"})) for s in chosen)
+    window = math.ceil(max(simulate(trial, **options).summary["duration_s"] for trial in trials))
+    for scenario in checked:
+        scenario.run.min_time_s = min(float(window), scenario.run.max_time_s)
+    return [simulate(s, name=name, **options) for s, name in zip(checked, names, strict=True)]
+
+
+def _run_files(result: Result) -> dict[str, bytes]:
+    from motekey_analysis import figures, style  # Matplotlib is slow to import
+
+    return {"network.png": style.png(figures.network_figure(result)), **result.files()}
+
+
+def save(results: Result | Sequence[Result], folder: str | Path, *, force: bool = False) -> None:
+    """Writes a run's files, or a comparison's picture and a folder for each of its runs.
+
+    Raises InputError rather than replace a file, unless `force` is set.
+    """
+    from motekey_analysis import figures, style
+
+    if isinstance(results, Result):
+        files = _run_files(results)
+    else:
+        files = {f"{r.name}/{name}": data for r in results for name, data in _run_files(r).items()}
+        files[COMPARISON_FILE] = style.png(figures.comparison_figure(results))
+    write_files(Path(folder), files, force=force)

@@ -1,0 +1,52 @@
+"""Whether this installation works, and which optional tools it has."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from motekey_calibrate.toolchain import find_tools, install_hint
+from motekey_crypto import MotekeyError, Suite, suite_names
+
+from .api import run
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    required: bool
+    detail: str
+
+
+def _keys_agree(name: str) -> tuple[bool, str]:
+    """One end uses this CPU's kernels and the other the portable ones."""
+    fast, portable, network = Suite(name), Suite(name, portable=True), bytes(8)
+    master = fast.generate_master()
+    a, b = (fast.issue(master, network, fast.choose_identity(network, n)) for n in (1, 2))
+    agree = fast.derive_key(a, b.identity) == portable.derive_key(b, a.identity)
+    return agree, f"{fast.backend} kernels"
+
+
+def _engine_runs() -> tuple[bool, str]:
+    keyed = run(overrides={"network.nodes": 3}).summary["keying"]["links_keyed"]
+    return keyed == 3, f"{keyed} of 3 test links keyed"
+
+
+def _required(name: str, check: Callable[[], tuple[bool, str]]) -> Check:
+    try:
+        ok, detail = check()
+    except MotekeyError as error:
+        ok, detail = False, str(error)
+    return Check(name, ok, True, detail)
+
+
+def doctor() -> list[Check]:
+    """Derives a key on every suite, runs the engine, and looks for calibration's tools."""
+    return [
+        *(_required(name, functools.partial(_keys_agree, name)) for name in suite_names()),
+        _required("built-in engine", _engine_runs),
+        *(
+            Check(t.name, bool(t.found), False, t.found or f"for calibrate; {install_hint([t])}")
+            for t in find_tools()
+        ),
+    ]

@@ -1,0 +1,49 @@
+"""The `motekey` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from motekey_crypto import InputError, MotekeyError
+
+from . import __version__
+from .commands import listing, measuring, simulating
+from .console import say
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    simulating.run,
+    simulating.compare,
+    listing.suites,
+    listing.motes,
+    listing.scenarios,
+    measuring.calibrate,
+    measuring.bench,
+    listing.doctor,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"motekey {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Identity-based key establishment for sensor networks."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="motekey")
+    except (MotekeyError, OSError) as error:
+        for line in str(error).splitlines():
+            say(f"error: {line}", "red")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,94 @@
+"""suites, motes, scenarios and doctor."""
+
+import dataclasses
+from typing import Any
+
+import typer
+
+from motekey_calibrate import all_motes, shipped_profiles
+from motekey_crypto import Suite, suite_names
+from motekey_sim.native import schemes
+
+from .. import api, checkup
+from ..console import print_json, print_table
+from .options import Json
+
+
+def _describe(suite: Suite) -> dict[str, Any]:
+    return {
+        "name": suite.name,
+        "pairing_type": suite.pairing_type,
+        "pairing": suite.manifest["pairing"],
+        "standing": suite.standing,
+        "schemes": [s.name for s in schemes().values() if s.pairing_type == suite.pairing_type],
+        "secret_bytes": [suite.point_bytes(group) for group in suite.groups],
+    }
+
+
+def suites(as_json: Json = False) -> None:
+    """List the pairing suites."""
+    found = [_describe(Suite(name)) for name in suite_names()]
+    if as_json:
+        print_json(found)
+        return
+    rows = [
+        (
+            suite["name"],
+            f"type {suite['pairing_type']}: {suite['pairing']}",
+            suite["standing"],
+            ", ".join(suite["schemes"]),
+            " + ".join(map(str, suite["secret_bytes"])),
+        )
+        for suite in found
+    ]
+    print_table(["suite", "pairing", "standing", "schemes", "secrets (B)"], rows)
+
+
+def motes(as_json: Json = False) -> None:
+    """List the motes, and what a pairing costs on each."""
+    profiles = {m: [p for p in shipped_profiles() if p.mote == m] for m in all_motes()}
+    if as_json:
+        print_json(
+            [
+                {**mote.model_dump(), "profiles": [p.model_dump() for p in profiles[name]]}
+                for name, mote in all_motes().items()
+            ]
+        )
+        return
+    rows = [
+        (
+            name,
+            f"{mote.cpu}, {mote.clocks[0].mhz:g} MHz",
+            profile.suite,
+            profile.method,
+            f"{profile.cycles['pairing']:,}",
+            f"{profile.cycles['pairing'] / mote.clocks[0].mhz / 1e6:.2f}",
+        )
+        for name, mote in all_motes().items()
+        for profile in profiles[name]
+    ]
+    print_table(["mote", "CPU", "suite", "costs", "pairing cycles", "s"], rows, numbers_from=4)
+
+
+def scenarios(as_json: Json = False) -> None:
+    """List the shipped scenarios."""
+    found = api.scenarios()
+    if as_json:
+        print_json([{"name": name, "question": question} for name, question in found.items()])
+    else:
+        print_table(["scenario", "question"], found.items())
+
+
+def doctor(as_json: Json = False) -> None:
+    """Check this installation, and look for optional tools."""
+    checks = checkup.doctor()
+    if as_json:
+        print_json([dataclasses.asdict(check) for check in checks])
+    else:
+        rows = [
+            (c.name, "ok" if c.ok else "FAILED" if c.required else "missing", c.detail)
+            for c in checks
+        ]
+        print_table(["check", "status", "detail"], rows)
+    if any(check.required and not check.ok for check in checks):
+        raise typer.Exit(1)

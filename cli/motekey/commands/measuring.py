@@ -1,0 +1,83 @@
+"""calibrate and bench."""
+
+import functools
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import motekey_calibrate
+from motekey_calibrate import Profile, find_mote
+from motekey_crypto import MotekeyError, suite_names
+from motekey_sim.output import DEFAULT_PARENT, check_folder, claim_folder, write_files
+
+from ..console import print_json, print_table, progress_bar, say
+from .options import Force, Json
+
+
+def _print_profile(profile: Profile) -> None:
+    hertz = find_mote(profile.mote).clocks[0].mhz * 1e6
+    rows = [
+        (name, f"{n:,}", f"{1000 * n / hertz:,.2f}", f"{profile.ram_bytes_by_operation[name]:,}")
+        for name, n in profile.cycles.items()
+    ]
+    title = f"{profile.suite} on {profile.mote}"
+    print_table([title, "cycles", "ms", "RAM (B)"], rows, numbers_from=1)
+    print_table(
+        ["check", "result"],
+        [
+            ("Method", f"{profile.method}: {profile.source}, {profile.kernels} kernels"),
+            ("Flash", f"{profile.flash_bytes:,} B"),
+            ("Equal to the host's results", "yes" if profile.matches_host else "NO"),
+            ("Equal cycles across secrets", "yes" if profile.constant_time else "NO"),
+        ],
+    )
+
+
+def calibrate(
+    mote: Annotated[str, typer.Option(help="See `motekey motes`.")],
+    suite: Annotated[str, typer.Option(help="See `motekey suites`.")],
+    portable: Annotated[bool, typer.Option("--portable", help="Use no assembly.")] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The profile to write. Default: a new one in results/."),
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Cross-build a suite, and measure every operation on an emulated mote."""
+    check_folder(out.parent if out else DEFAULT_PARENT, [out.name] if out else (), force=force)
+    with progress_bar() as progress:
+        report = functools.partial(progress, "Emulating operations")
+        profile = motekey_calibrate.calibrate(mote, suite, portable=portable, progress=report)
+    print(profile.to_json(), end="") if as_json else _print_profile(profile)
+    if not profile.matches_host:
+        raise MotekeyError("the mote's results differ from the host's, so no profile was written")
+    if not profile.constant_time:
+        raise MotekeyError("the cycles depend on a secret, so no profile was written")
+    path = out or claim_folder("calibration") / profile.file_name
+    write_files(path.parent, {path.name: profile.to_json().encode()}, force=force)
+    say(f"Wrote {path}, which a scenario can name as network.profile")
+
+
+def bench(
+    suite: Annotated[str | None, typer.Option(help="Default: every suite.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Time pairings and key derivations on this machine."""
+    times = {name: motekey_calibrate.bench(name) for name in ([suite] if suite else suite_names())}
+    if as_json:
+        print_json(times)
+        return
+    rows = [
+        (
+            name,
+            key.removesuffix("_us"),
+            "portable" if "portable" in key else str(row["backend"]),
+            f"{us:,.1f}",
+        )
+        for name, row in times.items()
+        for key, us in row.items()
+        if key.endswith("_us")
+    ]
+    print_table(["suite", "operation", "kernels", "median (us)"], rows, numbers_from=3)

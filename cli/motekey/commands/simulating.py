@@ -1,0 +1,63 @@
+"""run and compare."""
+
+from typing import Annotated
+
+import typer
+
+from motekey_sim.output import DEFAULT_PARENT, check_folder, claim_folder
+from motekey_sim.settings import parse_assignment
+
+from .. import api
+from ..console import print_json, progress_bar, say
+from ..summary_table import print_summaries, print_warnings
+from .options import Assignments, Force, Json, OutFolder, Threads
+
+
+def run(
+    scenario: Annotated[
+        str | None,
+        typer.Argument(help="A TOML file, a shipped scenario, or a summary.json to repeat."),
+    ] = None,
+    assignments: Assignments = None,
+    engine: Annotated[str, typer.Option(help="The simulator to use.")] = "builtin",
+    seed: Annotated[int | None, typer.Option(help="Fixes every result. Default: 1.")] = None,
+    out: OutFolder = None,
+    force: Force = False,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Simulate key establishment on a network."""
+    overrides = dict(map(parse_assignment, assignments or []))
+    check_folder(out or DEFAULT_PARENT, api.RUN_FILES if out else (), force=force)
+    with progress_bar() as progress:
+        result = api.run(
+            scenario, overrides, seed=seed, engine=engine, threads=threads, progress=progress
+        )
+        progress("Writing the results", 0, 1)
+        folder = out or claim_folder(result.name)
+        api.save(result, folder, force=force)
+    print_json(result.summary) if as_json else print_summaries([result])
+    print_warnings([result])
+    say(f"Wrote {', '.join(api.RUN_FILES)} to {folder}")
+
+
+def compare(
+    scenarios: Annotated[list[str], typer.Argument(help="TOML files or shipped scenarios.")],
+    assignments: Assignments = None,
+    seed: Annotated[int, typer.Option(help="Fixes every result.")] = 1,
+    out: OutFolder = None,
+    force: Force = False,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Run scenarios side by side, with energy counted over the same time."""
+    overrides = dict(map(parse_assignment, assignments or []))
+    check_folder(out or DEFAULT_PARENT, [api.COMPARISON_FILE] if out else (), force=force)
+    with progress_bar() as progress:
+        results = api.compare(scenarios, overrides, seed=seed, threads=threads, progress=progress)
+        progress("Writing the results", 0, 1)
+        folder = out or claim_folder("comparison")
+        api.save(results, folder, force=force)
+    print_json({r.name: r.summary for r in results}) if as_json else print_summaries(results)
+    print_warnings(results)
+    say(f"Wrote {folder / api.COMPARISON_FILE}, and beside it a folder for each run")

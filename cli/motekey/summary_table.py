@@ -1,0 +1,88 @@
+"""Run summaries as a table, with a column for each run."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from motekey_sim import Result
+
+from .console import print_table, say
+
+Summary = dict[str, Any]
+Row = tuple[str, Callable[[Summary], str]]
+
+
+def _value(key: str, style: str = ",") -> Callable[[Summary], str]:
+    def cell(summary: Summary) -> str:
+        value: Any = summary
+        for part in key.split("."):
+            value = value.get(part) if value else None
+        return "-" if value is None else format(value, style)
+
+    return cell
+
+
+def _mote(summary: Summary) -> str:
+    return f"{summary['scenario']['network']['mote']}, {summary['costs']['clock_mhz']:g} MHz"
+
+
+def _keyed(summary: Summary) -> str:
+    keyed, keyable = (summary["keying"][key] for key in ("links_keyed", "links_keyable"))
+    share = f" ({keyed * 1000 // keyable / 10:g}%)" if keyable else ""  # never rounded up to 100
+    return f"{keyed:,}{share}"
+
+
+def _lost(summary: Summary) -> str:
+    dropped = summary["frames"]["dropped"]
+    return f"{sum(dropped[key] for key in ('collision', 'half_duplex', 'noise', 'queue_full')):,}"
+
+
+SECTIONS: list[list[Row]] = [
+    [
+        ("Scheme", _value("scenario.keying.scheme", "")),
+        ("Suite", _value("scenario.keying.suite", "")),
+        ("Mote", _mote),
+        ("CPU costs", _value("costs.method", "")),
+        ("Crypto", _value("scenario.run.crypto", "")),
+    ],
+    [
+        ("Nodes", _value("network.nodes")),
+        ("Links", _value("network.links")),
+        ("  keyable", _value("keying.links_keyable")),
+        ("  keyed", _keyed),
+        ("  key mismatches", _value("keying.key_mismatches")),
+        ("Pairings", _value("keying.pairings")),
+    ],
+    [
+        ("90% keyed after (s)", _value("keying.time_to_90pct_s", ",.2f")),
+        ("Last keyed after (s)", _value("keying.time_to_last_s", ",.2f")),
+        ("CPU per node (s)", _value("keying.cpu_s", ",.2f")),
+        ("Secrets per node (B)", _value("keying.memory_bytes", ",.0f")),
+    ],
+    [
+        ("Energy per node (mJ)", _value("energy_mj.total", ",.2f")),
+        ("  CPU", _value("energy_mj.cpu", ",.2f")),
+        ("  transmitting", _value("energy_mj.radio_tx", ",.2f")),
+        ("  receiving", _value("energy_mj.radio_rx", ",.2f")),
+        ("  idle listening", _value("energy_mj.radio_listen", ",.2f")),
+        ("  asleep", _value("energy_mj.sleep", ",.2f")),
+        ("  counted over (s)", _value("duration_s", ",.2f")),
+    ],
+    [
+        ("Frames sent", _value("frames.sent")),
+        ("Receptions lost", _lost),
+        ("Wall time (s)", _value("wall_s", ",.1f")),
+    ],
+]
+
+
+def print_summaries(results: Sequence[Result]) -> None:
+    rows: list[list[str] | None] = []
+    for section in SECTIONS:
+        rows += [[label, *(cell(r.summary) for r in results)] for label, cell in section]
+        rows.append(None)
+    print_table(["", *(result.name for result in results)], rows, numbers_from=1)
+
+
+def print_warnings(results: Sequence[Result]) -> None:
+    for warning in dict.fromkeys(w for result in results for w in result.summary["warnings"]):
+        say(f"warning: {warning}", "yellow")

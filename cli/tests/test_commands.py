@@ -1,0 +1,109 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+SMALL = ("--set", "network.nodes=30")
+
+
+def test_a_run_writes_what_it_prints(motekey):
+    summary = motekey("run", *SMALL, "--out", "a/b", "--json").json
+    assert json.loads(Path("a/b/summary.json").read_text()) == summary
+    assert len(pd.read_csv("a/b/nodes.csv")) == summary["network"]["nodes"] == 30
+    assert pd.read_csv("a/b/links.csv")["keyed"].sum() == summary["keying"]["links_keyed"]
+    assert Path("a/b/network.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_summary_repeats_its_run_file_for_file(motekey):
+    first = motekey("run", "on-demand", *SMALL, "--seed", 9, "--out", "first", "--json").json
+    again = motekey("run", "first/summary.json", "--out", "again", "--json").json
+    assert {**first, "wall_s": 0} == {**again, "wall_s": 0}
+    for name in ("nodes.csv", "links.csv", "network.png"):
+        assert Path("first", name).read_bytes() == Path("again", name).read_bytes()
+
+
+def test_nothing_is_overwritten_unless_forced(motekey):
+    Path("out").mkdir()
+    Path("out/links.csv").write_text("mine")
+    Path("out/notes.txt").write_text("mine")
+    refused = motekey("run", *SMALL, "--out", "out")
+    assert refused.status == 2
+    assert "already holds links.csv" in refused.err
+    assert Path("out/links.csv").read_text() == "mine"
+    assert motekey("run", *SMALL, "--out", "out", "--force").status == 0
+    assert Path("out/links.csv").read_text() != "mine"
+    assert Path("out/notes.txt").read_text() == "mine"
+
+
+def test_runs_without_out_get_folders_of_their_own(motekey):
+    for _ in range(2):
+        assert "Energy per node" in motekey("run", "paper-table-7").out
+    assert sorted(p.name for p in Path("results").iterdir()) == ["paper-table-7", "paper-table-7-2"]
+
+
+def test_a_comparison_shares_its_network_and_its_window(motekey):
+    both = motekey("compare", "type1-sok", "type3-source-sink", *SMALL, "--out", "c", "--json").json
+    type1, type3 = both.values()
+    assert type1["network"] == type3["network"]
+    assert type1["duration_s"] == type3["duration_s"] > type3["keying"]["time_to_last_s"]
+    assert type1["keying"]["time_to_last_s"] < type3["keying"]["time_to_last_s"] / 2
+    assert Path("c/comparison.png").exists()
+    assert json.loads(Path("c/type1-sok/summary.json").read_text()) == type1
+
+
+def test_odd_names_stay_text(motekey):
+    Path("[red]$^$.toml").write_text("[network]\nnodes = 1\n")
+    assert "[red]$^$" in motekey("compare", "[red]$^$.toml").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "nowhere"], "choose from"),
+        (["run", "--set", "network.nodez=3"], "did you mean network.nodes"),
+        (["run", "--set", "network.positions=gone.csv"], "gone.csv: No such file"),
+        (["run", "--engine", "ns3"], "choose from builtin"),
+        (["run", "--seed", "-1"], "--seed"),
+        (["run", "--threads", "0"], "--threads"),
+        (["run", "--out", "/dev/null/x"], "choose another --out"),
+        (["calibrate", "--mote", "micaz", "--suite", "rsa"], "choose from ss271"),
+        (["bench", "--suite", "rsa"], "choose from ss271"),
+    ],
+)
+def test_bad_input_exits_with_2_and_leaves_nothing(motekey, arguments, message):
+    outcome = motekey(*arguments, "--json")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "entry"),
+    [("suites", "mnt160"), ("motes", "tmote-sky"), ("scenarios", "type1-sok"), ("doctor", "ss271")],
+)
+def test_listings(motekey, command, entry):
+    assert entry in motekey(command).out
+    assert entry in [row["name"] for row in motekey(command, "--json").json]
+
+
+def test_doctor_passes_without_a_cross_compiler(motekey, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    outcome = motekey("doctor")
+    assert outcome.status == 0
+    assert "apt-get install gcc-avr" in outcome.out
+
+
+def test_bench_reports_both_back_ends(motekey):
+    times = motekey("bench", "--suite", "ss271", "--json").json
+    assert list(times) == ["ss271"]
+    assert {"pairing_us", "pairing_portable_us"} <= set(times["ss271"])
+
+
+def test_calibrate_writes_a_profile_that_a_run_takes(motekey, avr_gcc):
+    profile = motekey("calibrate", "--mote", "mica2", "--suite", "ss271", "--json").json
+    (path,) = Path("results").glob("*/*.json")
+    assert json.loads(path.read_text()) == profile
+    settings = [f"network.profile={path}", "network.mote=mica2", "keying.scheme=sok"]
+    summary = motekey("run", *SMALL, *(f"--set={s}" for s in settings), "--json").json
+    assert summary["costs"]["method"] == "measured"

@@ -1,0 +1,32 @@
+"""A wheel built from the source distribution, used away from the checkout."""
+
+import json
+import os
+import site
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+UV = ROOT / ".tools/bin/uv"
+
+
+def test_the_wheel_simulates_and_calibrates_on_its_own(tmp_path, avr_gcc, unavailable):
+    if not UV.exists():
+        unavailable("NEEDS uv: run `make install`")
+    subprocess.run([UV, "build", "--quiet", "--out-dir", tmp_path], cwd=ROOT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    target = tmp_path / "installed"
+    install = [UV, "pip", "install", "--quiet", "--no-deps", "--python", sys.executable]
+    subprocess.run([*install, "--target", target, wheel], check=True)
+
+    def motekey(*arguments):
+        # -S leaves out the hook of the editable install, and keeps only its dependencies.
+        path = os.pathsep.join([str(target), *site.getsitepackages()])
+        command = [sys.executable, "-S", "-m", "motekey", *arguments, "--json"]
+        environment = {**os.environ, "PYTHONPATH": path}
+        return json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+
+    assert motekey("run", "paper-table-7")["keying"]["links_keyed"] == 1
+    assert motekey("calibrate", "--mote", "micaz", "--suite", "ss271")["matches_host"]
+    assert (target / "motekey_crypto/core/generated/ss271/avr.S").exists()

@@ -1,0 +1,53 @@
+#!/bin/sh
+# Installs what is missing of the system packages in the groups named: build, test, lint.
+set -eu
+
+missing=""
+need() { # PACKAGE COMMAND...: the package is missing if the command fails
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 </dev/null || missing="$missing $package"
+}
+has_header() { # COMPILER LANGUAGE HEADER
+    echo "#include <$3>" | "$1" -E -x "$2" -
+}
+
+for group in "$@"; do
+    case $group in
+    build)
+        need python3-venv python3 -c "import ensurepip"
+        need g++ c++ --version
+        ;;
+    test)
+        need cmake cmake --version
+        need ninja-build ninja --version
+        need git git --version
+        need libgtest-dev has_header c++ c++ gtest/gtest.h
+        need libssl-dev has_header cc c openssl/evp.h
+        need pari-gp gp --version
+        need gcc-avr avr-gcc --version
+        need avr-libc has_header avr-gcc c avr/version.h
+        need libsimavr-dev has_header cc c simavr/sim_avr.h
+        ;;
+    lint)
+        need clang-format clang-format --version
+        need clang-tidy clang-tidy --version
+        ;;
+    *)
+        echo "unknown group: $group" >&2
+        exit 2
+        ;;
+    esac
+done
+
+[ -n "$missing" ] || exit 0
+if ! command -v apt-get >/dev/null; then
+    echo "Install this system's equivalents of these Debian packages:$missing" >&2
+    exit 1
+fi
+as_root=""
+[ "$(id -u)" = 0 ] || as_root=sudo
+echo "Installing:$missing"
+$as_root apt-get update -qq
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
