@@ -25,6 +25,7 @@ for group in "$@"; do
         need libgtest-dev has_header c++ c++ gtest/gtest.h
         need libssl-dev has_header cc c openssl/evp.h
         need pari-gp gp --version
+        need chromium chromium --version
         need gcc-avr avr-gcc --version
         need avr-libc has_header avr-gcc c avr/version.h
         need libsimavr-dev has_header cc c simavr/sim_avr.h
