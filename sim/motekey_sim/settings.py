@@ -4,7 +4,8 @@ import copy
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,38 @@ MAX_SCENARIO_BYTES = 1 << 20
 PATH_KEYS = ("network.positions", "network.profile")
 
 
+def dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The values in nested tables, each under its dotted key."""
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value:
+            yield from dotted_items(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _sweep_entries(table: Any, place: str) -> dict[str, Any]:
+    """A [sweep] table by dotted key, whether or not the keys were in quotes."""
+    if not isinstance(table, Mapping):
+        raise InputError(
+            f"{place}: is a table: write [sweep] and then its keys, or --set sweep.KEY=VALUE"
+        )
+    entries: dict[str, Any] = {}
+    for written, value in dotted_items(table):
+        if (key := re.sub("[\"']", "", written)) in entries:
+            raise InputError(f"{place}: {key} is given twice; keep one of them")
+        entries[key] = value
+    return entries
+
+
 @dataclass
 class Settings:
     name: str = "default"
     tables: dict[str, Any] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)
     seed: int | None = None  # of the run that a summary.json describes
+    question: str = ""
+    sweep: dict[str, Any] | None = None  # kept out of `tables`, so that a single run ignores it
+    sweep_folders: dict[str, Path] = field(default_factory=dict)  # where an entry's paths start
 
     def get(self, key: str) -> Any:
         value: Any = self.tables
@@ -51,6 +78,19 @@ class Settings:
         else:
             table[last] = str(value) if isinstance(value, Path) else value
 
+    def _assign_sweep(self, key: str, value: Any, place: str) -> None:
+        inner = key.partition(".")[2]
+        entries = _sweep_entries({inner: value} if inner else value, f"{place}: {key}")
+        merged = (self.sweep or {}) | entries
+        self.sweep = {name: entry for name, entry in merged.items() if entry is not None}
+        for name in entries:
+            # The file's lines and folder say nothing about the new value.
+            self.places = {
+                k: v for k, v in self.places.items() if not k.startswith(f"sweep.{name}.")
+            }
+            self.places[f"sweep.{name}"] = place
+            self.sweep_folders.pop(name, None)
+
     def overridden(self, overrides: Mapping[str, Any], place: str = "--set") -> "Settings":
         """A copy with dotted keys set. Each displaces its rivals in the original; None unsets."""
         changed = copy.deepcopy(self)
@@ -59,6 +99,9 @@ class Settings:
                 if overrides.get(key) is not None and changed.get(rival) is not None:
                     changed._assign(rival, None)
         for key, value in overrides.items():
+            if key.partition(".")[0] == "sweep":
+                changed._assign_sweep(key, value, place)
+                continue
             changed._assign(key, value)
             changed.places[key] = place
             changed.places.setdefault(key.partition(".")[0], place)
@@ -81,26 +124,36 @@ def shipped_scenarios() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def _opening_comment(text: str) -> str:
+    line = text.lstrip().partition("\n")[0]
+    return line.lstrip("#").strip() if line.startswith("#") else ""
+
+
 def question(path: Path) -> str:
     """The comment on a scenario's first line."""
-    return read_text(path, MAX_SCENARIO_BYTES).partition("\n")[0].removeprefix("#").strip()
+    return _opening_comment(read_text(path, MAX_SCENARIO_BYTES))
 
 
 def _line_numbers(text: str) -> dict[str, int]:
     """Where each table and key starts. tomllib keeps no positions."""
     found: dict[str, int] = {}
+    repeats: Counter[str] = Counter()
     table = ""
     for number, line in enumerate(text.split("\n"), 1):
         if header := re.match(r"\s*\[+\s*([\w.-]+)\s*\]", line):
             found.setdefault(header[1], number)
             table = f"{header[1]}."
+            if "[[" in header[0]:  # such as sweep.cases.2 for the second [[sweep.cases]]
+                repeats[table] += 1
+                table += f"{repeats[table]}."
+                found[table[:-1]] = number
         elif key := re.match(r"""\s*["']?([\w.-]+)["']?\s*=""", line):
             found.setdefault(table + key[1], number)
     return found
 
 
 def _parse(path: Path, text: str) -> Settings:
-    settings = Settings(path.stem, places={"": str(path)})
+    settings = Settings(path.stem, places={"": str(path)}, question=_opening_comment(text))
     if text.lstrip().startswith("{"):
         summary = json.loads(text)
         if not isinstance(summary.get("scenario"), dict):
@@ -131,6 +184,13 @@ def read_settings(source: str | Path | None) -> Settings:
         raise InputError(
             f'{path}: {error}; a scenario is TOML, with text in quotes: scheme = "sok"'
         ) from None
+    if "sweep" in settings.tables:
+        entries = _sweep_entries(settings.tables.pop("sweep"), settings.place("sweep"))
+        # tomllib groups unquoted keys by table, and the axes must keep the order of the file.
+        lines = _line_numbers(text)
+        order = sorted(entries, key=lambda key: lines.get(f"sweep.{key}", len(text)))
+        settings.sweep = {key: entries[key] for key in order}
+        settings.sweep_folders = dict.fromkeys(entries, path.parent)
     for key in PATH_KEYS:
         if isinstance(value := settings.get(key), str) and value:
             settings._assign(key, path.parent / Path(value).expanduser())

@@ -1,9 +1,11 @@
 """run and compare."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from motekey_sim.loading import settings_of
 from motekey_sim.output import DEFAULT_PARENT, check_folder, claim_folder
 from motekey_sim.settings import parse_assignment
 
@@ -11,6 +13,13 @@ from .. import api
 from ..console import print_json, progress_bar, say
 from ..summary_table import print_summaries, print_warnings
 from .options import Assignments, Force, Json, OutFolder, Threads
+
+
+def _mention_ignored_sweep(scenario: str | None, overrides: dict[str, Any]) -> None:
+    if scenario and Path(scenario).is_fifo():
+        return  # a pipe can be read only once, and the run needs it
+    if settings_of(scenario, overrides).sweep is not None:
+        say("Ignoring [sweep] and running the base values; `motekey sweep` runs them all")
 
 
 def run(
@@ -29,6 +38,7 @@ def run(
     """Simulate key establishment on a network."""
     overrides = dict(map(parse_assignment, assignments or []))
     check_folder(out or DEFAULT_PARENT, api.RUN_FILES if out else (), force=force)
+    _mention_ignored_sweep(scenario, overrides)
     with progress_bar() as progress:
         result = api.run(
             scenario, overrides, seed=seed, engine=engine, threads=threads, progress=progress
