@@ -1,0 +1,93 @@
+"""A sweep from start to end: plan it, run what is missing, and write the table."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from motekey_crypto import InputError
+
+from ..builtin import ProgressCallback
+from ..loading import ScenarioSource, settings_of
+from ..output import write_files
+from ..runner import usable_cores
+from .cluster import dask_executor
+from .design import read_design
+from .journal import check_out, open_journal
+from .local import run_locally
+from .plan import plan_runs
+from .table import gather_columns, to_files, to_frame, to_manifest
+from .task import Attempt, Executor
+
+MAX_WORKERS = 1024
+WAITING_STAGE = "Waiting for a Dask worker to join"
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    """The contents of results.csv and sweep.json, and how many rows were there already."""
+
+    table: pd.DataFrame
+    manifest: dict[str, Any]
+    kept: int
+
+
+def _executor(
+    scheduler: str | None, workers: int | None, on_no_workers: Callable[[], None]
+) -> contextlib.AbstractContextManager[Executor]:
+    if scheduler is not None:
+        return dask_executor(scheduler, workers, on_no_workers)
+    return contextlib.nullcontext(functools.partial(run_locally, workers=workers or usable_cores()))
+
+
+def run_sweep(
+    source: ScenarioSource,
+    overrides: Mapping[str, Any] | None,
+    folder: Path,
+    *,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    force: bool = False,
+    progress: ProgressCallback | None = None,
+) -> SweepResult:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"--workers: give a number from 1 to {MAX_WORKERS}, not {workers}")
+    report = progress or (lambda stage, done, total: None)
+    settings = settings_of(source, overrides)
+    design = read_design(settings, overrides or {})
+    check_out(folder, force=force)
+    runs = plan_runs(settings, design, report)
+    tasks = {run.task.key: run.task for run in runs}
+    failures: dict[str, Attempt] = {}
+    done = 0
+
+    def show(stage: str) -> None:
+        report(stage, done, len(tasks))
+
+    show("Starting")
+    # The scheduler comes first, so that a wrong address leaves the folder as it was.
+    with (
+        _executor(scheduler, workers, lambda: show(WAITING_STAGE)) as execute,
+        open_journal(folder, tasks, force=force) as journal,
+    ):
+        kept = sum(run.task.key in journal for run in runs)
+        missing = [task for key, task in tasks.items() if key not in journal]
+        done = len(tasks) - len(missing)
+        show("Running")
+        with contextlib.closing(execute(missing)) as attempts:
+            for attempt in attempts:
+                if attempt.summary is None:
+                    failures[attempt.key] = attempt
+                else:
+                    journal.add(attempt.key, attempt.summary)
+                done += 1
+                show(f"Running, {len(failures)} failed" if failures else "Running")
+        show("Writing the results")
+        columns = gather_columns(runs, lambda k: failures.get(k) or Attempt(k, journal.summary(k)))
+        manifest = to_manifest(settings, design, columns)
+        write_files(folder, to_files(columns, manifest), force=True)
+    return SweepResult(to_frame(columns), manifest, kept)
