@@ -16,6 +16,7 @@ from motekey_sim import Result, Scenario, load_scenario
 
 from .api import compare, run, save, scenarios
 from .checkup import Check, doctor
+from .sweeps import sweep
 
 __version__ = version("motekey")
 
@@ -42,4 +43,5 @@ __all__ = [
     "scenarios",
     "shipped_profiles",
     "suite_names",
+    "sweep",
 ]

@@ -1,0 +1,41 @@
+"""Sweeping a scenario from Python."""
+
+import contextlib
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from motekey_sim.builtin import ProgressCallback
+from motekey_sim.loading import ScenarioSource
+from motekey_sim.sweep import run_sweep
+
+
+def sweep(
+    scenario: ScenarioSource = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    force: bool = False,
+    progress: ProgressCallback | None = None,
+) -> pd.DataFrame:
+    """Runs a scenario's [sweep], and returns the table of results.csv.
+
+    With `out`, it writes its files there and resumes from them. A failed run raises nothing:
+    see the columns `status` and `error`.
+    """
+    place = tempfile.TemporaryDirectory() if out is None else contextlib.nullcontext(str(out))
+    with place as folder:
+        return run_sweep(
+            scenario,
+            overrides,
+            Path(folder),
+            scheduler=scheduler,
+            workers=workers,
+            force=force,
+            progress=progress,
+        ).table
