@@ -1,6 +1,18 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(motekey_node STATIC ${sources})
-target_include_directories(motekey_node PUBLIC include)
+file(GLOB schemes CONFIGURE_DEPENDS src/schemes/*.c)
+if(MOTEKEY_TESTS)
+  # The manual's worked example, registered as if it had been dropped into src/schemes/.
+  list(APPEND schemes examples/teams.c)
+endif()
+set(entries "")
+foreach(scheme ${schemes})
+  get_filename_component(name ${scheme} NAME_WE)
+  string(APPEND entries " X(${name})")
+endforeach()
+file(CONFIGURE OUTPUT scheme_list.h CONTENT "#define MK_SCHEMES(X)${entries}\n")
+
+add_library(motekey_node STATIC ${sources} ${schemes})
+target_include_directories(motekey_node PUBLIC include PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(motekey_node PUBLIC motekey_core)
 
 if(MOTEKEY_TESTS)

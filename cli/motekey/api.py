@@ -12,7 +12,7 @@ from motekey_sim.loading import ScenarioSource, check_settings, settings_of
 from motekey_sim.output import write_files
 from motekey_sim.settings import question, shipped_scenarios
 
-RUN_FILES = ("network.png", "nodes.csv", "links.csv", "summary.json")
+RUN_FILES = ("network.png", "nodes.csv", "links.csv", "events.csv", "summary.json")
 COMPARISON_FILE = "comparison.png"
 
 
@@ -49,7 +49,7 @@ def compare(
     sources: Sequence[ScenarioSource],
     overrides: Mapping[str, Any] | None = None,
     *,
-    seed: int = 1,
+    seed: int | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> list[Result]:
@@ -61,6 +61,10 @@ def compare(
     names = [settings.name for settings in chosen]
     if len(set(names)) < len(names):
         names = [f"{number}-{name}" for number, name in enumerate(names, 1)]
+    stored = {settings.seed for settings in chosen} - {None}
+    if seed is None and len(stored) > 1:
+        raise InputError("the summaries have different seeds; choose one with --seed")
+    seed = next(choice for choice in (seed, *stored, 1) if choice is not None)
     options: dict[str, Any] = {"seed": seed, "threads": threads, "progress": progress}
 
     # Modelled crypto gives the same events, so it finds the window at a fraction of the cost.

@@ -68,6 +68,23 @@ SECTIONS: list[list[Row]] = [
         ("  counted over (s)", _value("duration_s", ",.2f")),
     ],
     [
+        ("Readings taken", _value("clusters.readings_taken")),
+        ("  found no head", _value("clusters.orphans")),
+        ("  delivered", _value("clusters.readings_delivered")),
+        ("Sink secrets deleted", _value("clusters.sink_keys_deleted")),
+        ("Deaths", _value("clusters.deaths")),
+        ("  the first after (s)", _value("clusters.first_death_s", ",.0f")),
+    ],
+    [
+        ("Nodes captured", _value("attack.captured")),
+        ("Links between others", _value("attack.other_links")),
+        ("  exposed", _value("attack.other_links_exposed")),
+        ("Fake sinks accepted", _value("attack.fake_sinks_accepted")),
+        ("Readings stolen", _value("attack.readings_stolen")),
+        ("Readings recovered", _value("attack.readings_recovered")),
+        ("Pairings on forgeries", _value("attack.pairings_wasted")),
+    ],
+    [
         ("Frames sent", _value("frames.sent")),
         ("Receptions lost", _lost),
         ("Wall time (s)", _value("wall_s", ",.1f")),
@@ -78,8 +95,9 @@ SECTIONS: list[list[Row]] = [
 def print_summaries(results: Sequence[Result]) -> None:
     rows: list[list[str] | None] = []
     for section in SECTIONS:
-        rows += [[label, *(cell(r.summary) for r in results)] for label, cell in section]
-        rows.append(None)
+        filled = [[label, *(cell(r.summary) for r in results)] for label, cell in section]
+        if any(cell != "-" for row in filled for cell in row[1:]):
+            rows += [*filled, None]
     print_table(["", *(result.name for result in results)], rows, numbers_from=1)
 
 

@@ -4,7 +4,6 @@
 
 #define VERSION 1
 #define VERSION_AND_CONTROL_BYTES 2
-#define EPOCH_AND_TWEAK_BYTES (MK_IDENTITY_BYTES - MK_ADDRESS_BYTES)
 #define COUNTER_BYTES 4
 
 /* What a tag covers beside the payload. The order of the fields gives the direction. */
@@ -46,52 +45,86 @@ static void prepare(ccm_inputs *inputs, const mk_frame *frame, const uint8_t *pa
     inputs->header.receiver_nonce = frame->receiver_nonce;
 }
 
-static uint8_t *put(uint8_t *at, const void *field, size_t length) {
-    if (length > 0) {
-        memcpy(at, field, length);
+/* The fields that follow the control byte, in the order in which they are sent. */
+enum {
+    HOPS = 1,
+    ADDRESS = 2,
+    EPOCH_AND_TWEAK = 4,
+    BOOT_NONCE = 8,
+    GENERATION_AND_ECHO = 16,
+    COUNTER = 32,
+    SEALED = 64
+};
+
+static uint8_t fields_of(uint8_t kind) {
+    switch (kind) {
+    case MK_FRAME_BEACON:
+        return HOPS | COUNTER;
+    case MK_FRAME_OPEN:
+        return EPOCH_AND_TWEAK | BOOT_NONCE | GENERATION_AND_ECHO | COUNTER | SEALED;
+    case MK_FRAME_DATA:
+    case MK_FRAME_SERVICE:
+        return COUNTER | SEALED;
+    case MK_FRAME_AGGREGATE:
+        return HOPS | ADDRESS | EPOCH_AND_TWEAK | BOOT_NONCE | COUNTER | SEALED;
+    default:
+        return EPOCH_AND_TWEAK | BOOT_NONCE;
     }
-    return at + length;
 }
 
-static const uint8_t *take(const uint8_t *at, void *field, size_t length) {
-    memcpy(field, at, length);
-    return at + length;
-}
+/* Where in an mk_frame each field that is plain bytes lives. */
+static const struct {
+    uint8_t field, offset, length;
+} LAYOUT[] = {
+    {HOPS, offsetof(mk_frame, hops), 1},
+    {ADDRESS, offsetof(mk_frame, sender.address), MK_ADDRESS_BYTES},
+    {EPOCH_AND_TWEAK, offsetof(mk_frame, sender.epoch), MK_IDENTITY_BYTES - MK_ADDRESS_BYTES},
+    {BOOT_NONCE, offsetof(mk_frame, sender_nonce.boot), MK_BOOT_NONCE_BYTES},
+    {GENERATION_AND_ECHO, offsetof(mk_frame, sender_nonce.generation), 2},
+    {GENERATION_AND_ECHO, offsetof(mk_frame, receiver_nonce), sizeof(mk_nonce)},
+};
+
+#define LAYOUT_ROWS (sizeof LAYOUT / sizeof LAYOUT[0])
 
 uint8_t mk_frame_write(uint8_t bytes[MK_MAX_FRAME_BYTES], const mk_frame *frame,
                        const uint8_t *key) {
+    const uint8_t fields = fields_of(frame->kind);
     uint8_t *at = bytes;
     *at++ = VERSION;
     *at++ = control_byte(frame);
-    if (frame->kind != MK_FRAME_DATA) {
-        at = put(at, (const uint8_t *)&frame->sender + MK_ADDRESS_BYTES, EPOCH_AND_TWEAK_BYTES);
+    for (size_t i = 0; i < LAYOUT_ROWS; i++) {
+        if (fields & LAYOUT[i].field) {
+            memcpy(at, (const uint8_t *)frame + LAYOUT[i].offset, LAYOUT[i].length);
+            at += LAYOUT[i].length;
+        }
     }
-    if (frame->kind < MK_FRAME_OPEN) {
-        return (uint8_t)(put(at, frame->sender_nonce.boot, MK_BOOT_NONCE_BYTES) - bytes);
+    if (fields & COUNTER) {
+        mk_store_be32(at, frame->counter);
+        at += COUNTER_BYTES;
     }
-    if (frame->kind == MK_FRAME_OPEN) {
-        at = put(at, &frame->sender_nonce, sizeof(mk_nonce));
-        at = put(at, &frame->receiver_nonce, sizeof(mk_nonce));
+    if (fields & SEALED) {
+        ccm_inputs inputs;
+        prepare(&inputs, frame, key);
+        if (frame->payload_length > 0) {
+            memcpy(at, frame->payload, frame->payload_length);
+        }
+        (void)mk_ccm_seal(inputs.key, inputs.nonce, (const uint8_t *)&inputs.header,
+                          sizeof inputs.header, at, frame->payload_length,
+                          at + frame->payload_length);
+        mk_wipe(inputs.key, sizeof inputs.key);
+        at += frame->payload_length + MK_CCM_TAG_BYTES;
     }
-    mk_store_be32(at, frame->counter);
-    uint8_t *text = at + COUNTER_BYTES;
-    uint8_t *tag = put(text, frame->payload, frame->payload_length);
-
-    ccm_inputs inputs;
-    prepare(&inputs, frame, key);
-    (void)mk_ccm_seal(inputs.key, inputs.nonce, (const uint8_t *)&inputs.header,
-                      sizeof inputs.header, text, frame->payload_length, tag);
-    mk_wipe(inputs.key, sizeof inputs.key);
-    return (uint8_t)(tag + MK_CCM_TAG_BYTES - bytes);
+    return (uint8_t)(at - bytes);
 }
 
-/* The length of a frame of this kind without a payload. */
-static size_t bare_length(uint8_t kind) {
-    const size_t data = VERSION_AND_CONTROL_BYTES + COUNTER_BYTES + MK_CCM_TAG_BYTES;
-    if (kind < MK_FRAME_OPEN) {
-        return VERSION_AND_CONTROL_BYTES + EPOCH_AND_TWEAK_BYTES + MK_BOOT_NONCE_BYTES;
+/* The length of a frame without a payload. */
+static size_t bare_length(uint8_t fields) {
+    size_t length = VERSION_AND_CONTROL_BYTES + (fields & COUNTER ? COUNTER_BYTES : 0) +
+                    (fields & SEALED ? MK_CCM_TAG_BYTES : 0);
+    for (size_t i = 0; i < LAYOUT_ROWS; i++) {
+        length += fields & LAYOUT[i].field ? LAYOUT[i].length : 0;
     }
-    return kind == MK_FRAME_OPEN ? data + EPOCH_AND_TWEAK_BYTES + 2 * sizeof(mk_nonce) : data;
+    return length;
 }
 
 bool mk_frame_parse(mk_frame *frame, const uint8_t from[MK_ADDRESS_BYTES], const uint8_t *bytes,
@@ -103,30 +136,30 @@ bool mk_frame_parse(mk_frame *frame, const uint8_t from[MK_ADDRESS_BYTES], const
     frame->kind = bytes[1] & 0x0f;
     frame->role = (bytes[1] >> 4) & MK_ROLE_BOTH;
     frame->held_id = bytes[1] >> 6;
-    size_t bare = bare_length(frame->kind);
-    size_t most = frame->kind < MK_FRAME_OPEN ? bare : bare + MK_MAX_PAYLOAD_BYTES;
-    if (frame->kind > MK_FRAME_DATA || length < bare || length > most) {
+    const uint8_t fields = fields_of(frame->kind);
+    const size_t bare = bare_length(fields);
+    if (frame->kind > MK_FRAME_AGGREGATE || length < bare ||
+        length > bare + (fields & SEALED ? MK_MAX_PAYLOAD_BYTES : 0)) {
         return false;
     }
 
     const uint8_t *at = bytes + VERSION_AND_CONTROL_BYTES;
     memcpy(frame->sender.address, from, MK_ADDRESS_BYTES);
-    if (frame->kind != MK_FRAME_DATA) {
-        at = take(at, (uint8_t *)&frame->sender + MK_ADDRESS_BYTES, EPOCH_AND_TWEAK_BYTES);
+    for (size_t i = 0; i < LAYOUT_ROWS; i++) {
+        if (fields & LAYOUT[i].field) {
+            memcpy((uint8_t *)frame + LAYOUT[i].offset, at, LAYOUT[i].length);
+            at += LAYOUT[i].length;
+        }
     }
-    if (frame->kind < MK_FRAME_OPEN) {
-        (void)take(at, frame->sender_nonce.boot, MK_BOOT_NONCE_BYTES);
-        return true;
+    if (fields & COUNTER) {
+        frame->counter = mk_load_be32(at);
+        frame->payload = at + COUNTER_BYTES;
+        frame->payload_length = (uint8_t)(length - bare);
     }
-    if (frame->kind == MK_FRAME_OPEN) {
-        at = take(at, &frame->sender_nonce, sizeof(mk_nonce));
-        at = take(at, &frame->receiver_nonce, sizeof(mk_nonce));
-    }
-    frame->counter = mk_load_be32(at);
-    frame->payload = at + COUNTER_BYTES;
-    frame->payload_length = (uint8_t)(length - bare);
     return true;
 }
+
+bool mk_frame_add_hop(uint8_t *bytes) { return ++bytes[VERSION_AND_CONTROL_BYTES] != 0; }
 
 bool mk_frame_open(uint8_t payload[MK_MAX_PAYLOAD_BYTES], const mk_frame *frame,
                    const uint8_t key[MK_KEY_BYTES]) {

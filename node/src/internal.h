@@ -36,16 +36,29 @@ static inline uint32_t draw_jitter(mk_node *node, uint32_t most) {
     return node->jitter % (most + 1);
 }
 
-/* table.c */
+static inline void store_be16(uint8_t *bytes, uint16_t value) {
+    bytes[0] = (uint8_t)(value >> 8);
+    bytes[1] = (uint8_t)value;
+}
 
-mk_link *mk_table_find(const mk_node *node, const uint8_t *address, mk_role role);
+static inline uint16_t load_be16(const uint8_t *bytes) {
+    return (uint16_t)((unsigned)bytes[0] << 8 | bytes[1]);
+}
+
+static inline bool is_needed(const mk_link *link) { return link->wanted || link->outbox != NULL; }
+
+static inline bool has_no_key(const mk_link *link) {
+    return link->state == MK_LINK_REJECTED || link->state == MK_LINK_KEYLESS;
+}
+
+/* table.c */
 
 /* The link for the sender of a hello or an OPEN frame, made if need be. Null if there is no room,
  * or if a confirmed link holds that address under another identity. Sets *fresh for a new link. */
 mk_link *mk_table_admit(mk_node *node, const mk_frame *frame, mk_role role, bool *fresh);
 
-/* The link whose key is needed most, or null. */
-mk_link *mk_table_next_to_derive(const mk_node *node);
+/* Wipes the link, and moves the table's last one into its place. */
+void mk_table_remove(mk_node *node, mk_link *link);
 
 /* Takes the first message off the link's outbox. */
 void mk_link_finish_message(mk_link *link, mk_message_state state);
@@ -56,10 +69,12 @@ void mk_link_fail_messages(mk_link *link);
 void mk_discovery_start(mk_node *node, uint32_t now_ms);
 void mk_discovery_hear(mk_node *node, const mk_frame *hello, uint32_t now_ms,
                        mk_reception *reception);
-void mk_discovery_prompt(mk_node *node, const uint8_t *address);
+void mk_discovery_announce(mk_node *node, uint32_t now_ms);
+void mk_write_hello(const mk_node *node, mk_frame_kind kind, mk_request *request);
+void mk_discovery_prompt(mk_node *node, const uint8_t *address, uint32_t now_ms);
 
-/* This and mk_link_poll return whether a frame is due. If the radio is ready they then make
- * `request` that frame; if none is due they may make it a timer. */
+/* Every _poll function with a `radio_ready` returns whether a frame is due. If the radio is ready
+ * it then makes `request` that frame; if none is due it may make it a timer. */
 bool mk_discovery_poll(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *request);
 
 /* link_send.c */
@@ -72,12 +87,69 @@ void mk_link_begin_renewal(mk_link *link, const mk_nonce *claimed, uint32_t now_
 bool mk_link_poll(mk_node *node, mk_link *link, uint32_t now_ms, bool radio_ready,
                   mk_request *request);
 
+/* Asks for the link to be keyed, though no message waits for it. */
+void mk_link_want(mk_link *link, uint32_t now_ms);
+
+/* Makes `request` a protected frame. The caller has checked that the counter is not spent. */
+void mk_link_write(mk_node *node, const mk_link *link, mk_frame_kind kind, const uint8_t *payload,
+                   uint8_t length, mk_request *request);
+
 mk_nonce mk_own_nonce(const mk_node *node, uint16_t generation);
 void mk_count_protected_frame(mk_node *node, const mk_frame *frame);
 
 /* link_receive.c */
 
 void mk_link_hear_open(mk_node *node, mk_frame *frame, uint32_t now_ms, mk_reception *reception);
-void mk_link_hear_data(mk_node *node, mk_frame *frame, mk_reception *reception);
+/* Returns the link if the frame is authentic. */
+mk_link *mk_link_hear_data(mk_node *node, mk_frame *frame, uint32_t now_ms,
+                           mk_reception *reception);
+
+/* derivation.c */
+
+/* Makes `request` the most urgent derivation, or a timer if the rate limit holds it back. */
+void mk_derivation_poll(mk_node *node, uint32_t now_ms, mk_request *request);
+void mk_derivation_proved(mk_node *node, mk_link *link);
+
+/* queue.c */
+
+/* With a link, `bytes` is a service payload for it; without, a whole frame for `to`. */
+bool mk_queue_add(mk_node *node, const mk_link *link, const uint8_t *to, const uint8_t *bytes,
+                  uint8_t length);
+bool mk_queue_poll(mk_node *node, bool radio_ready, mk_request *request);
+
+/* deletion.c */
+
+void mk_deletion_after_discovery(mk_node *node);
+
+/* path_keys.c */
+
+void mk_path_poll(mk_node *node, uint32_t now_ms, mk_request *request);
+void mk_path_hear(mk_node *node, const mk_link *from, const uint8_t *payload, uint32_t now_ms);
+
+/* rounds.c */
+
+#define MK_ADVERTS_END_PERCENT 12
+#define MK_JOINING_END_PERCENT 76
+
+bool mk_rounds_poll(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *request);
+/* The time at `percent` of the present round. */
+uint32_t mk_round_time(const mk_node *node, uint8_t percent);
+bool mk_is_station(const mk_node *node);
+
+/* membership.c */
+
+void mk_member_hear_advert(mk_node *node, const mk_frame *advert, int8_t rssi_dbm);
+void mk_member_poll(mk_node *node, uint32_t now_ms, mk_request *request);
+/* Returns an mk_news. */
+uint8_t mk_cluster_hear(mk_node *node, const mk_link *from, const uint8_t *payload, uint8_t length);
+void mk_head_add_reading(mk_node *node, uint16_t value);
+
+/* routing.c */
+
+void mk_route_hear_beacon(mk_node *node, const mk_frame *beacon, uint32_t now_ms);
+bool mk_route_poll(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *request);
+void mk_route_send_aggregate(mk_node *node);
+/* Returns an mk_news. */
+uint8_t mk_route_relay(mk_node *node, const uint8_t *frame, size_t length);
 
 #endif

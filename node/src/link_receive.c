@@ -12,7 +12,7 @@ static bool is_own_nonce(const mk_node *node, const mk_nonce *nonce, uint16_t ge
 
 static bool verify(mk_node *node, const mk_link *link, mk_frame *frame, mk_reception *reception) {
     frame->sender = link->peer;
-    frame->receiver = node->config.credential->identity;
+    frame->receiver = node->config.credential.identity;
     mk_count_protected_frame(node, frame);
     return mk_frame_open(reception->payload, frame, link->key);
 }
@@ -27,7 +27,7 @@ static void start_next_session(mk_link *link, const mk_nonce *peer_nonce) {
 }
 
 /* For an authentic frame of the live session. */
-static void accept(mk_link *link, const mk_frame *frame, mk_reception *reception) {
+static void accept(mk_node *node, mk_link *link, const mk_frame *frame, mk_reception *reception) {
     if (frame->counter <= link->received_counter) {
         reception->outcome = MK_RECEIVED_STALE;
         return;
@@ -38,8 +38,10 @@ static void accept(mk_link *link, const mk_frame *frame, mk_reception *reception
     link->opening = false;
     link->renewing = false;
     link->gave_up = false;
+    link->wanted = false;
+    mk_derivation_proved(node, link);
     link->answer_due = link->answer_due || frame->kind == MK_FRAME_OPEN;
-    if (frame->kind == MK_FRAME_DATA && link->holding && reception->link_confirmed) {
+    if (frame->kind != MK_FRAME_OPEN && link->holding && reception->link_confirmed) {
         mk_link_finish_message(link, MK_MESSAGE_SENT); /* this answers the OPEN that carried it */
     }
     if (frame->held_id == 0 || frame->held_id != link->received_held_id) {
@@ -51,7 +53,7 @@ static void accept(mk_link *link, const mk_frame *frame, mk_reception *reception
 }
 
 /* An authentic OPEN frame is fresh if it echoes our nonce. */
-static void judge_open(const mk_node *node, mk_link *link, const mk_frame *frame, uint32_t now_ms,
+static void judge_open(mk_node *node, mk_link *link, const mk_frame *frame, uint32_t now_ms,
                        mk_reception *reception) {
     bool confirmed = link->state == MK_LINK_CONFIRMED;
     bool rebooted = !same_boot(&link->peer_nonce, &frame->sender_nonce);
@@ -60,28 +62,31 @@ static void judge_open(const mk_node *node, mk_link *link, const mk_frame *frame
     }
     if (confirmed && is_own_nonce(node, &frame->receiver_nonce, link->generation + 1)) {
         start_next_session(link, &frame->sender_nonce);
-        accept(link, frame, reception);
+        accept(node, link, frame, reception);
     } else if (confirmed && rebooted) {
         reception->outcome = MK_RECEIVED_STALE;
         mk_link_begin_renewal(link, &frame->sender_nonce, now_ms);
     } else if (is_own_nonce(node, &frame->receiver_nonce, link->generation)) {
-        accept(link, frame, reception);
+        accept(node, link, frame, reception);
         if (reception->outcome == MK_RECEIVED_OK) {
             link->peer_nonce = frame->sender_nonce; /* its generation may have moved on */
         }
     } else {
+        /* Tell it our nonce, unless this is a challenge to someone else who claims to be us. */
         reception->outcome = MK_RECEIVED_STALE;
-        mk_link_begin_opening(link, now_ms); /* tell it our nonce */
+        if (same_nonce(&link->peer_nonce, &frame->sender_nonce)) {
+            mk_link_begin_opening(link, now_ms);
+        }
     }
 }
 
 void mk_link_hear_open(mk_node *node, mk_frame *frame, uint32_t now_ms, mk_reception *reception) {
     mk_role role = mk_role_opposite(frame->role);
-    bool playable = role != MK_ROLE_NONE && (node->config.credential->roles & role) == role &&
+    bool playable = role != MK_ROLE_NONE && (node->config.credential.roles & role) == role &&
                     node->config.scheme->directional == (role != MK_ROLE_BOTH);
     bool fresh = false;
     mk_link *link = playable ? mk_table_admit(node, frame, role, &fresh) : NULL;
-    if (link == NULL || link->state == MK_LINK_REJECTED) {
+    if (link == NULL || has_no_key(link)) {
         reception->outcome = MK_RECEIVED_NO_LINK;
     } else if (link->state < MK_LINK_DERIVED) {
         reception->outcome = MK_RECEIVED_BEFORE_KEY;
@@ -102,22 +107,23 @@ static bool verify_in_session(mk_node *node, const mk_link *link, mk_frame *fram
     return verify(node, link, frame, reception);
 }
 
-void mk_link_hear_data(mk_node *node, mk_frame *frame, mk_reception *reception) {
-    mk_link *link = mk_table_find(node, frame->sender.address, mk_role_opposite(frame->role));
+mk_link *mk_link_hear_data(mk_node *node, mk_frame *frame, uint32_t now_ms,
+                           mk_reception *reception) {
+    mk_link *link = mk_node_link_as(node, frame->sender.address, mk_role_opposite(frame->role));
     if (link == NULL || link->state < MK_LINK_DERIVED) {
         reception->outcome = MK_RECEIVED_NO_LINK;
-        mk_discovery_prompt(node, frame->sender.address);
+        mk_discovery_prompt(node, frame->sender.address, now_ms);
     } else if (verify_in_session(node, link, frame, link->generation, &link->peer_nonce,
                                  reception)) {
-        accept(link, frame, reception);
+        accept(node, link, frame, reception);
     } else if (link->renewing && verify_in_session(node, link, frame, link->generation + 1,
                                                    &link->claimed_nonce, reception)) {
         start_next_session(link, &link->claimed_nonce);
-        accept(link, frame, reception);
+        accept(node, link, frame, reception);
     } else {
         reception->outcome = MK_RECEIVED_BAD_TAG;
-        if (link->state != MK_LINK_CONFIRMED) {
-            mk_discovery_prompt(node, frame->sender.address);
-        }
+        mk_discovery_prompt(node, frame->sender.address,
+                            now_ms); /* it may be in a session that we missed */
     }
+    return reception->outcome == MK_RECEIVED_OK ? link : NULL;
 }

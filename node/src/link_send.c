@@ -1,15 +1,13 @@
 /* A link's outgoing frames: OPEN until the peer answers, and DATA once it has proved the key. */
 #include "internal.h"
 
-#define RETRY_BASE_MS 200
 #define RETRY_DERIVATIONS 4
 #define MAX_DOUBLINGS 2
 
 mk_nonce mk_own_nonce(const mk_node *node, uint16_t generation) {
     mk_nonce nonce;
     memcpy(nonce.boot, node->boot_nonce, MK_BOOT_NONCE_BYTES);
-    nonce.generation[0] = (uint8_t)(generation >> 8);
-    nonce.generation[1] = (uint8_t)generation;
+    store_be16(nonce.generation, generation);
     return nonce;
 }
 
@@ -34,20 +32,27 @@ void mk_link_begin_renewal(mk_link *link, const mk_nonce *claimed, uint32_t now_
     link->claimed_nonce = *claimed;
 }
 
-static void write_protected(mk_node *node, const mk_link *link, mk_frame_kind kind,
-                            const mk_message *message, mk_request *request) {
+void mk_link_want(mk_link *link, uint32_t now_ms) {
+    link->wanted = link->state != MK_LINK_CONFIRMED && !has_no_key(link);
+    if (link->state == MK_LINK_DERIVED && (!link->opening || link->opens_sent == 0)) {
+        mk_link_begin_opening(link, now_ms);
+    }
+}
+
+void mk_link_write(mk_node *node, const mk_link *link, mk_frame_kind kind, const uint8_t *payload,
+                   uint8_t length, mk_request *request) {
     bool challenge = kind == MK_FRAME_OPEN && link->renewing;
     mk_frame frame;
     frame.kind = (uint8_t)kind;
     frame.role = link->role;
-    frame.held_id = message != NULL && link->holding ? link->held_id : 0;
-    frame.sender = node->config.credential->identity;
+    frame.held_id = kind != MK_FRAME_SERVICE && length > 0 && link->holding ? link->held_id : 0;
+    frame.sender = node->config.credential.identity;
     frame.receiver = link->peer;
     frame.sender_nonce = mk_own_nonce(node, (uint16_t)(link->generation + challenge));
     frame.receiver_nonce = challenge ? link->claimed_nonce : link->peer_nonce;
     frame.counter = ++node->sent_counter;
-    frame.payload = message != NULL ? message->payload : NULL;
-    frame.payload_length = message != NULL ? message->length : 0;
+    frame.payload = payload;
+    frame.payload_length = length;
     mk_count_protected_frame(node, &frame);
 
     request->kind = MK_REQUEST_SEND;
@@ -56,11 +61,18 @@ static void write_protected(mk_node *node, const mk_link *link, mk_frame_kind ki
     request->frame_length = mk_frame_write(request->frame, &frame, link->key);
 }
 
+static void write_protected(mk_node *node, const mk_link *link, mk_frame_kind kind,
+                            const mk_message *message, mk_request *request) {
+    mk_link_write(node, link, kind, message != NULL ? message->payload : NULL,
+                  message != NULL ? message->length : 0, request);
+}
+
 /* The peer may have a queue of derivations before ours. It opens the link itself when it gets
  * there, so retries only make up for lost frames, and can afford to be slow. */
 static uint32_t retry_interval_ms(mk_node *node, uint8_t opens_sent) {
     uint8_t doublings = opens_sent < MAX_DOUBLINGS ? opens_sent : MAX_DOUBLINGS;
-    uint32_t interval = (RETRY_BASE_MS + RETRY_DERIVATIONS * node->config.derive_ms) << doublings;
+    uint32_t interval = (node->config.discovery_ms + RETRY_DERIVATIONS * node->config.derive_ms)
+                        << doublings;
     return interval + draw_jitter(node, interval / 4);
 }
 

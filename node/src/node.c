@@ -2,33 +2,67 @@
 #include "internal.h"
 #include "motekey/drbg.h"
 
-void mk_node_start(mk_node *node, const mk_node_config *config, mk_link *links, uint16_t capacity,
+void mk_node_start(mk_node *node, const mk_node_config *config, const mk_node_memory *memory,
                    const uint8_t seed[MK_SEED_BYTES], uint32_t boots, uint32_t now_ms,
                    const mk_yield *yield) {
     memset(node, 0, sizeof *node);
     node->config = *config;
-    node->links = links;
-    node->link_capacity = capacity;
+    node->links = memory->links;
+    node->link_capacity = memory->link_capacity;
+    node->queue = memory->queue;
+    node->queue_capacity = memory->queue_capacity;
     node->boots = boots + 1;
+    node->rate_tokens = config->unproved_burst;
 
     mk_drbg drbg;
     uint8_t bytes[MK_SEED_BYTES + 4];
     memcpy(bytes, seed, MK_SEED_BYTES);
     mk_store_be32(bytes + MK_SEED_BYTES, node->boots);
     mk_drbg_init(&drbg, bytes, sizeof bytes, yield);
-    mk_drbg_generate(&drbg, bytes, MK_BOOT_NONCE_BYTES + 4, yield);
+    mk_drbg_generate(&drbg, bytes, MK_SHA256_BYTES, yield);
     memcpy(node->boot_nonce, bytes, MK_BOOT_NONCE_BYTES);
     node->jitter = mk_load_be32(bytes + MK_BOOT_NONCE_BYTES) | 1U;
+    memcpy(node->path_secret, bytes + MK_SHA256_BYTES - MK_KEY_BYTES, MK_KEY_BYTES);
     mk_wipe(&drbg, sizeof drbg);
     mk_wipe(bytes, sizeof bytes);
 
     mk_discovery_start(node, now_ms);
+    /* By then the direct links that path keys travel over have been keyed. */
+    node->path_due_ms = node->discovery_end_ms + 5 * config->discovery_ms + 32 * config->derive_ms;
 }
 
 void mk_node_persisted(mk_node *node) { node->persisted = true; }
 
+static bool request_erasure(mk_node *node, uint32_t now_ms, mk_request *request) {
+    if (node->erase_due == MK_ROLE_NONE) {
+        return false;
+    }
+    request->kind = MK_REQUEST_ERASE;
+    request->roles = node->erase_due;
+    node->erase_due = MK_ROLE_NONE;
+    mk_discovery_announce(node, now_ms); /* neighbours may key the lost links the other way round */
+    return true;
+}
+
+static bool poll_frames(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *request) {
+    if (mk_discovery_poll(node, now_ms, radio_ready, request) ||
+        request_erasure(node, now_ms, request) ||
+        mk_rounds_poll(node, now_ms, radio_ready, request)) {
+        return true;
+    }
+    mk_path_poll(node, now_ms, request);
+    bool frame_due = mk_queue_poll(node, radio_ready, request);
+    for (uint16_t i = 0; !frame_due && i < node->link_count; i++) {
+        frame_due = mk_link_poll(node, &node->links[i], now_ms, radio_ready, request);
+    }
+    return frame_due;
+}
+
 void mk_node_poll(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *request) {
     request->kind = MK_REQUEST_NONE;
+    if (request_erasure(node, now_ms, request) || node->config.credential.roles == MK_ROLE_NONE) {
+        return;
+    }
     /* The boot nonce stays unused until the count that made it can no longer come back. */
     if (!node->persisted) {
         request->kind = node->persist_requested ? MK_REQUEST_NONE : MK_REQUEST_PERSIST;
@@ -36,77 +70,71 @@ void mk_node_poll(mk_node *node, uint32_t now_ms, bool radio_ready, mk_request *
         node->persist_requested = true;
         return;
     }
-
     /* Frames go first, even if that means waiting for the radio: a derivation takes seconds. */
-    bool frame_due = mk_discovery_poll(node, now_ms, radio_ready, request);
-    for (uint16_t i = 0; !frame_due && i < node->link_count; i++) {
-        frame_due = mk_link_poll(node, &node->links[i], now_ms, radio_ready, request);
-    }
-    if (frame_due || node->discovering || node->computing) {
-        return;
-    }
-
-    mk_link *link = mk_table_next_to_derive(node);
-    if (link != NULL) {
-        link->state = MK_LINK_DERIVING;
-        node->computing = true;
-        request->kind = MK_REQUEST_COMPUTE;
-        request->job.peer = link->peer;
-        request->job.role = link->role;
+    if (!poll_frames(node, now_ms, radio_ready, request) && !node->discovering &&
+        !node->computing) {
+        mk_derivation_poll(node, now_ms, request);
     }
 }
 
-void mk_job_run(mk_job *job, const mk_node_config *config, const mk_yield *yield) {
-    job->status = config->scheme->derive(config->suite, job->key, config->credential, &job->peer,
-                                         job->role, yield);
-}
-
-static void take_key(const mk_node *node, mk_link *link, const mk_job *job, uint32_t now_ms) {
-    if (job->status != MK_OK) {
-        link->state = MK_LINK_REJECTED;
-        mk_link_fail_messages(link);
-    } else {
-        link->state = MK_LINK_DERIVED;
-        memcpy(link->key, job->key, MK_KEY_BYTES);
-        if (!node->config.implicit_confirm || link->peer_waiting || link->outbox != NULL) {
-            mk_link_begin_opening(link, now_ms);
-        }
+static void hear_service(mk_node *node, mk_frame *frame, uint32_t now_ms, mk_reception *reception) {
+    const mk_link *from = mk_link_hear_data(node, frame, now_ms, reception);
+    if (from != NULL && reception->length == MK_PATH_BYTES) {
+        mk_path_hear(node, from, reception->payload, now_ms);
+    } else if (from != NULL && reception->length > 0) {
+        reception->news = mk_cluster_hear(node, from, reception->payload, reception->length);
     }
-    link->peer_waiting = false;
-}
-
-void mk_node_computed(mk_node *node, mk_job *job, uint32_t now_ms) {
-    mk_link *link = mk_table_find(node, job->peer.address, job->role);
-    node->computing = false;
-    node->stats.derivations += job->status == MK_OK;
-    /* A frame that arrived meanwhile may have given the link another identity. */
-    if (link != NULL && link->state == MK_LINK_DERIVING) {
-        take_key(node, link, job, now_ms);
-    }
-    mk_wipe(job, sizeof *job);
+    mk_wipe(reception->payload, sizeof reception->payload);
+    reception->length = 0;
 }
 
 void mk_node_receive(mk_node *node, const uint8_t from[MK_ADDRESS_BYTES], const uint8_t *frame,
-                     size_t length, uint32_t now_ms, mk_reception *reception) {
+                     size_t length, int8_t rssi_dbm, uint32_t now_ms, mk_reception *reception) {
+    const mk_credential *own = &node->config.credential;
     mk_frame parsed;
+    reception->news = MK_NEWS_NONE;
     reception->outcome = MK_RECEIVED_OK;
     reception->link_confirmed = false;
     reception->length = 0;
+    if (own->roles == MK_ROLE_NONE) {
+        reception->outcome = MK_RECEIVED_NO_LINK;
+        return;
+    }
     if (!mk_frame_parse(&parsed, from, frame, length) ||
-        same_address(from, node->config.credential->identity.address)) {
+        same_address(from, own->identity.address)) {
         reception->outcome = MK_RECEIVED_MALFORMED;
-    } else if (parsed.kind == MK_FRAME_OPEN) {
+        return;
+    }
+    switch (parsed.kind) {
+    case MK_FRAME_ADVERT:
+        mk_member_hear_advert(node, &parsed, rssi_dbm);
+        break;
+    case MK_FRAME_BEACON:
+        mk_route_hear_beacon(node, &parsed, now_ms);
+        break;
+    case MK_FRAME_OPEN:
         mk_link_hear_open(node, &parsed, now_ms, reception);
-    } else if (parsed.kind == MK_FRAME_DATA) {
-        mk_link_hear_data(node, &parsed, reception);
-    } else {
+        break;
+    case MK_FRAME_DATA:
+        (void)mk_link_hear_data(node, &parsed, now_ms, reception);
+        break;
+    case MK_FRAME_SERVICE:
+        hear_service(node, &parsed, now_ms, reception);
+        break;
+    case MK_FRAME_AGGREGATE:
+        reception->news = mk_route_relay(node, frame, length);
+        break;
+    default:
         mk_discovery_hear(node, &parsed, now_ms, reception);
     }
 }
 
 void mk_node_send(mk_node *node, mk_message *message, uint32_t now_ms) {
     mk_link *link = mk_node_link(node, message->to);
-    if (link == NULL || link->state == MK_LINK_REJECTED || message->length == 0 ||
+    if (link != NULL && link->state == MK_LINK_REJECTED) {
+        mk_discovery_prompt(node, message->to, now_ms); /* its last hello may have been a forgery */
+    }
+    if (link == NULL || has_no_key(link) || message->length == 0 ||
         message->length > MK_MAX_PAYLOAD_BYTES) {
         message->state = MK_MESSAGE_FAILED;
         return;
@@ -118,7 +146,5 @@ void mk_node_send(mk_node *node, mk_message *message, uint32_t now_ms) {
     *end = message;
     message->next = NULL;
     message->state = MK_MESSAGE_QUEUED;
-    if (link->state == MK_LINK_DERIVED && !link->opening) {
-        mk_link_begin_opening(link, now_ms);
-    }
+    mk_link_want(link, now_ms);
 }

@@ -1,7 +1,8 @@
 /* The bounded neighbour table. */
 #include "internal.h"
 
-mk_link *mk_table_find(const mk_node *node, const uint8_t *address, mk_role role) {
+mk_link *mk_node_link_as(const mk_node *node, const uint8_t address[MK_ADDRESS_BYTES],
+                         mk_role role) {
     for (uint16_t i = 0; i < node->link_count; i++) {
         mk_link *link = &node->links[i];
         if (link->role == role && same_address(link->peer.address, address)) {
@@ -16,7 +17,7 @@ mk_link *mk_node_link(const mk_node *node, const uint8_t address[MK_ADDRESS_BYTE
     for (uint16_t i = 0; i < node->link_count; i++) {
         mk_link *link = &node->links[i];
         if (same_address(link->peer.address, address) &&
-            (best == NULL || link->state > best->state)) {
+            (best == NULL || link->state >= best->state)) {
             best = link;
         }
     }
@@ -24,15 +25,18 @@ mk_link *mk_node_link(const mk_node *node, const uint8_t address[MK_ADDRESS_BYTE
 }
 
 /* What is lost with a link, from least to most. */
-enum { WORTH_NOTHING, WORTH_AN_IDENTITY, WORTH_A_KEY, WORTH_KEEPING };
+enum { WORTH_NOTHING, WORTH_AN_IDENTITY, WORTH_A_REQUEST, WORTH_A_KEY, WORTH_KEEPING };
 
 static uint8_t worth(const mk_link *link) {
     if (link->state == MK_LINK_CONFIRMED || link->state == MK_LINK_DERIVING || link->opening ||
-        link->peer_waiting || link->outbox != NULL) {
+        is_needed(link)) {
         return WORTH_KEEPING;
     }
-    if (link->state == MK_LINK_REJECTED || link->gave_up) {
+    if (has_no_key(link) || link->gave_up) {
         return WORTH_NOTHING;
+    }
+    if (link->peer_waiting) {
+        return WORTH_A_REQUEST;
     }
     return link->state == MK_LINK_HEARD ? WORTH_AN_IDENTITY : WORTH_A_KEY;
 }
@@ -57,17 +61,17 @@ static mk_link *make_room(mk_node *node, bool peer_asks) {
 }
 
 mk_link *mk_table_admit(mk_node *node, const mk_frame *frame, mk_role role, bool *fresh) {
-    mk_link *link = mk_table_find(node, frame->sender.address, role);
+    mk_link *link = mk_node_link_as(node, frame->sender.address, role);
     mk_message *outbox = NULL;
     *fresh = false;
     if (link == NULL) {
-        link = make_room(node, frame->kind == MK_FRAME_OPEN);
+        link = make_room(node, frame->kind == MK_FRAME_OPEN || frame->kind == MK_FRAME_ADVERT);
     } else if (same_identity(&link->peer, &frame->sender)) {
         return link;
     } else if (link->state == MK_LINK_CONFIRMED) {
         return NULL;
     } else {
-        /* Neither identity is proved. The later one wins, so a forgery blocks nobody for good. */
+        /* Neither identity is proved. The later one wins, so the true node can undo a forgery. */
         outbox = link->outbox;
     }
     if (link != NULL) {
@@ -81,22 +85,11 @@ mk_link *mk_table_admit(mk_node *node, const mk_frame *frame, mk_role role, bool
     return link;
 }
 
-mk_link *mk_table_next_to_derive(const mk_node *node) {
-    mk_link *best = NULL;
-    for (uint16_t i = 0; i < node->link_count; i++) {
-        mk_link *link = &node->links[i];
-        if (link->state != MK_LINK_HEARD) {
-            continue;
-        }
-        if (link->peer_waiting) {
-            return link; /* half of that link's work is done already */
-        }
-        bool wanted = link->outbox != NULL;
-        if (best == NULL ? wanted || !node->config.on_demand : wanted && best->outbox == NULL) {
-            best = link;
-        }
-    }
-    return best;
+void mk_table_remove(mk_node *node, mk_link *link) {
+    mk_link *last = &node->links[--node->link_count];
+    mk_link_fail_messages(link);
+    *link = *last;
+    mk_wipe(last, sizeof *last);
 }
 
 void mk_link_finish_message(mk_link *link, mk_message_state state) {
@@ -107,6 +100,7 @@ void mk_link_finish_message(mk_link *link, mk_message_state state) {
 }
 
 void mk_link_fail_messages(mk_link *link) {
+    link->wanted = false;
     while (link->outbox != NULL) {
         mk_link_finish_message(link, MK_MESSAGE_FAILED);
     }

@@ -37,6 +37,10 @@ struct TestNode {
     Bytes source, sink;
     mk_credential credential{};
     std::vector<mk_link> links;
+    std::array<mk_queued, 8> queue{};
+    std::vector<mk_role> erased;
+    std::vector<mk_news> news;
+    int8_t rssi_dbm = -70; // as others hear it
     mk_node stack{};
     uint32_t boots = 0;
     std::optional<mk_job> job;
@@ -55,7 +59,7 @@ class Bench {
     explicit Bench(const mk_scheme &scheme = mk_scheme_sok)
         : host_(mk_host_suite_find(scheme.pairing_type == 1 ? "ss271" : "mnt160", false)) {
         config.scheme = &scheme;
-        config.suite = host_->suite;
+        config.setup.suite = host_->suite;
         config.derive_ms = 2000;
         config.discovery_ms = 1000;
         config.hellos = 3;
@@ -76,10 +80,11 @@ class Bench {
         TestNode &node = nodes[index];
         std::array<uint8_t, MK_SEED_BYTES> seed{uint8_t(index), flashing};
         mk_node_config own = config;
-        own.credential = &node.credential;
+        own.credential = node.credential;
         node.job.reset();
-        mk_node_start(&node.stack, &own, node.links.data(), uint16_t(node.links.size()),
-                      seed.data(), node.boots, now_ms, nullptr);
+        const mk_node_memory memory{node.links.data(), uint16_t(node.links.size()),
+                                    node.queue.data(), uint8_t(node.queue.size())};
+        mk_node_start(&node.stack, &own, &memory, seed.data(), node.boots, now_ms, nullptr);
     }
 
     void run(uint32_t duration_ms = 400'000) {
@@ -93,7 +98,12 @@ class Bench {
     mk_reception deliver(const Sent &frame, int receiver) {
         mk_reception reception;
         mk_node_receive(&nodes[receiver].stack, address_of(frame.from).data(), frame.bytes.data(),
-                        frame.bytes.size(), now_ms, &reception);
+                        frame.bytes.size(),
+                        frame.from < int(nodes.size()) ? nodes[frame.from].rssi_dbm : int8_t(0),
+                        now_ms, &reception);
+        if (reception.news != MK_NEWS_NONE) {
+            nodes[receiver].news.push_back(mk_news(reception.news));
+        }
         if (reception.length > 0) {
             nodes[receiver].received.emplace_back(reception.payload,
                                                   reception.payload + reception.length);
@@ -173,6 +183,8 @@ class Bench {
         if (request.kind == MK_REQUEST_PERSIST) {
             node.boots = request.boots;
             mk_node_persisted(&node.stack);
+        } else if (request.kind == MK_REQUEST_ERASE) {
+            node.erased.push_back(request.roles);
         } else if (request.kind == MK_REQUEST_COMPUTE) {
             node.job = request.job;
             node.job_done_ms = now_ms + config.derive_ms;

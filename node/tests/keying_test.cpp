@@ -7,15 +7,16 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-TEST(Keying, EverySchemeGivesEveryPairItsOwnKey) {
-    for (size_t n = 0; mk_scheme_at(n) != nullptr; n++) {
-        Bench bench(*mk_scheme_at(n));
+TEST(Keying, EveryPairingSchemeGivesEveryPairItsOwnKey) {
+    for (const mk_scheme *scheme :
+         {&mk_scheme_sok, &mk_scheme_dupont_enge, &mk_scheme_source_sink}) {
+        Bench bench(*scheme);
         bench.add(3);
         bench.run(20'000);
         for (int a = 0; a < 3; a++) {
             int b = (a + 1) % 3;
             int c = (a + 2) % 3;
-            ASSERT_TRUE(bench.keyed(a, b)) << mk_scheme_at(n)->name;
+            ASSERT_TRUE(bench.keyed(a, b)) << scheme->name;
             EXPECT_TRUE(mk_equal(bench.link(a, b)->key, bench.link(b, a)->key, MK_KEY_BYTES));
             EXPECT_FALSE(mk_equal(bench.link(a, b)->key, bench.link(a, c)->key, MK_KEY_BYTES));
             EXPECT_EQ(bench.nodes[a].stack.stats.derivations, 2U);
@@ -165,18 +166,66 @@ TEST(Table, APeerThatAsksDisplacesOneThatWasOnlyHeard) {
 TEST(Table, AnIdentityThatDoesNotHashIsRejectedAndDoesNotBlockTheTrueOne) {
     Bench bench;
     bench.add(2);
-    mk_identity &identity = bench.nodes[1].credential.identity;
-    const mk_identity issued = identity;
+    mk_identity &identity = bench.nodes[1].stack.config.credential.identity;
     const mk_host_suite *host = mk_host_suite_find("ss271", false);
     while (host->accepts_var(bench.nodes[1].credential.network, &identity)) {
         identity.tweak++;
     }
     bench.run(10'000);
     EXPECT_EQ(bench.link(0, 1)->state, MK_LINK_REJECTED);
-    identity = issued;
     bench.boot(1);
     bench.run(20'000);
     EXPECT_TRUE(bench.keyed(0, 1));
+}
+
+TEST(Table, SendingToARejectedPeerAsksForItsTrueIdentity) {
+    Bench bench;
+    bench.config.on_demand = true;
+    bench.add(2);
+    bench.run(5'000);
+    Sent forged =
+        *std::find_if(bench.log.begin(), bench.log.end(), [](auto s) { return s.from == 1; });
+    mk_identity claimed = bench.nodes[1].credential.identity;
+    while (mk_host_suite_find("ss271", false)
+               ->accepts_var(bench.nodes[1].credential.network, &claimed)) {
+        forged.bytes[4] = ++claimed.tweak;
+    }
+    bench.deliver(forged, 0);
+    for (int attempt = 0; attempt < 3; attempt++) {
+        bench.send(0, 1, "reading");
+        bench.run(20'000);
+    }
+    EXPECT_EQ(bench.nodes[1].received, Texts{"reading"});
+}
+
+// Twenty strangers knock, one a second, and none ever proves a key.
+uint32_t derivations_under_flood(Bench &bench) {
+    uint32_t before = bench.nodes[0].stack.stats.derivations;
+    for (int stranger = 100; stranger < 120; stranger++) {
+        mk_frame hello{};
+        std::copy_n(address_of(stranger).begin(), MK_ADDRESS_BYTES, hello.sender.address);
+        EXPECT_EQ(mk_choose_tweak_var(mk_host_suite_find("ss271", false),
+                                      bench.nodes[0].credential.network, &hello.sender),
+                  MK_OK);
+        Sent sent{stranger, -1, Bytes(MK_MAX_FRAME_BYTES)};
+        sent.bytes.resize(mk_frame_write(sent.bytes.data(), &hello, nullptr));
+        bench.deliver(sent, 0);
+        bench.run(1'000);
+    }
+    bench.run(50'000);
+    return bench.nodes[0].stack.stats.derivations - before;
+}
+
+TEST(RateLimit, HoldsBackStrangersButNotPeersThatProveTheirKeys) {
+    for (uint32_t interval_ms : {0, 60'000}) {
+        Bench bench;
+        bench.config.unproved_interval_ms = interval_ms;
+        bench.config.unproved_burst = 3;
+        bench.add(7, 32);
+        bench.run(40'000);
+        EXPECT_EQ(bench.nodes[0].stack.stats.derivations, 6U);
+        EXPECT_EQ(derivations_under_flood(bench), interval_ms == 0 ? 20U : 3U + 1U);
+    }
 }
 
 } // namespace

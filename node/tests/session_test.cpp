@@ -81,6 +81,15 @@ TEST_F(Session, DataToANodeThatRebootedUnheardRestoresTheLink) {
     expect_working();
 }
 
+TEST_F(Session, ARebootWhoseAnswersWereAllLostIsMendedByData) {
+    bench.drop = [](const Sent &sent, int) { return sent.from == 1 && sent.to >= 0; };
+    bench.boot(1);
+    bench.run();
+    bench.drop = [](const Sent &, int) { return false; };
+    bench.send(0, 1, "lost");
+    expect_working();
+}
+
 TEST_F(Session, ReplayingAnEarlierBootDeliversNothingAndBreaksNothing) {
     expect_working();
     const std::vector<Sent> recorded = bench.log;

@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp attack/*.cpp)
 add_library(motekey_engine OBJECT ${sources})
 target_include_directories(motekey_engine PUBLIC .)
 target_link_libraries(motekey_engine PUBLIC motekey_node Threads::Threads)

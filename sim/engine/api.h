@@ -7,9 +7,31 @@
 
 MK_BEGIN_DECLS
 
+enum {
+    MK_SIM_RANDOM,
+    MK_SIM_REGION,
+    MK_SIM_HEADS,
+    MK_SIM_LOW_BATTERY,
+    MK_SIM_GREEDY,
+    MK_SIM_LISTED
+};
+
+typedef struct {
+    int64_t present;
+    int64_t captures;
+    int64_t strategy;
+    int64_t at_ns; /* -1: once keying is quiet */
+    int64_t interval_ns;
+    int64_t fake_sink;
+    double loud_db;
+    int64_t injection_interval_ns; /* of a replayer or a flooder */
+    int64_t injections;
+} mk_sim_attack;
+
 typedef struct {
     const char *scheme;
-    const char *suite;
+    const char *suite; /* empty for a pre-distributed scheme */
+    int64_t parameters[4];
     uint64_t seed;
     int64_t threads;
     int64_t modelled;
@@ -22,6 +44,9 @@ typedef struct {
     int64_t retries;
     int64_t on_demand;
     int64_t implicit_confirm;
+    int64_t path_keys;
+    int64_t unproved_interval_ms;
+    int64_t unproved_burst;
 
     int64_t boot_ns;
     int64_t frame_ns;     /* to seal or open a frame */
@@ -37,11 +62,33 @@ typedef struct {
     int64_t traffic_peers;
     int64_t traffic_messages;
     int64_t traffic_bytes;
+
+    int64_t rounds;
+    int64_t round_ms;
+    int64_t head_period;
+    int64_t station; /* the base station's index, if there are rounds */
+    int64_t delete_sink_below_degree;
+
+    double battery_mj; /* 0 if it never runs out */
+    double delete_sink_below;
+    double wipe_below;
+    double cpu_mw, sleep_mw, radio_tx_mw, radio_rx_mw, radio_off_mw;
+
+    mk_sim_attack attack;
 } mk_sim_config;
+
+/* The attacker's own devices follow the nodes in the list, and stay off until the attack. */
+enum { MK_SIM_NODE, MK_SIM_CLONE, MK_SIM_IMPERSONATOR, MK_SIM_REPLAYER, MK_SIM_FLOODER };
 
 typedef struct {
     uint64_t address;
     int64_t roles;
+    int64_t kind;
+    double x, y, z;
+    int64_t boot_ns;
+    int64_t fail_ns; /* of a sudden death, or -1 */
+    double charge;   /* the share of the battery that it starts with */
+    int64_t listed;  /* its place in a list of captures, from 1; otherwise 0 */
 } mk_sim_node;
 
 /* Two nodes that affect each other. `power` is relative to the receiver's sensitivity: from 1 up
@@ -50,6 +97,7 @@ typedef struct {
     int64_t a;
     int64_t b;
     double power;
+    double rssi_dbm;
 } mk_sim_pair;
 
 typedef struct {
@@ -62,6 +110,11 @@ typedef struct {
     int64_t retries;
     int64_t messages_offered;
     int64_t messages_received;
+    int64_t queue_drops;
+    int64_t rounds_led;
+    int64_t readings_taken;
+    int64_t readings_sent;
+    int64_t orphaned;
     int64_t cpu_ns;
     int64_t cpu_sleep_ns;
     int64_t radio_tx_ns;
@@ -73,7 +126,9 @@ typedef struct {
 typedef struct {
     int64_t role_of_a; /* MK_ROLE_NONE if the scheme has no key for the pair */
     int64_t mismatch;
-    int64_t keyed_ns; /* -1 if it is not keyed at the end */
+    int64_t keyed_ns; /* -1 if never */
+    int64_t by_path;
+    int64_t exposed;
 } mk_sim_pair_result;
 
 /* Each transmission counts once in `addressed` for every node in range that it is meant for, and
@@ -94,11 +149,45 @@ typedef struct {
 } mk_sim_frames;
 
 typedef struct {
+    int64_t readings_delivered;
+    int64_t readings_recovered;
+    int64_t clone_links;
+    int64_t impersonations_accepted;
+    int64_t replays_sent;
+    int64_t replays_accepted;
+    int64_t forged_identities;
+    int64_t derivations_wasted;
+} mk_sim_counts;
+
+enum {
+    MK_SIM_ROUND,
+    MK_SIM_HEAD,
+    MK_SIM_JOINED,
+    MK_SIM_CAPTURED,
+    MK_SIM_STOLEN,
+    MK_SIM_SINK_DELETED,
+    MK_SIM_WIPED,
+    MK_SIM_DIED,
+    MK_SIM_BOOTED
+};
+
+typedef struct {
+    int64_t time_ns;
+    int64_t kind;
+    int64_t node; /* this and `peer` are -1 where there is none */
+    int64_t peer;
+    int64_t count;
+} mk_sim_event;
+
+typedef struct {
     int64_t duration_ns;
     int64_t timed_out;
     mk_sim_frames frames;
     mk_sim_node_result *nodes;
     mk_sim_pair_result *pairs;
+    mk_sim_counts counts;
+    mk_sim_event *events; /* give the result to mk_sim_release */
+    int64_t event_count;
     char error[256];
 } mk_sim_result;
 
@@ -106,6 +195,7 @@ typedef struct {
 typedef struct {
     int64_t nodes_issued;
     int64_t derivations;
+    int64_t rounds_begun;
     int64_t cancel;
 } mk_sim_progress;
 
@@ -114,14 +204,42 @@ typedef struct {
     int64_t pairing_type;
     int64_t pairings;
     int64_t directional;
+    struct {
+        const char *name; /* null past the last one */
+        int64_t preset, least, most;
+    } parameters[4];
 } mk_sim_scheme;
 
 mk_sim_scheme mk_sim_scheme_at(size_t index);
+
+/* What a pre-distributed scheme needs with these parameters. */
+typedef struct {
+    const char *objection; /* null if they fit together */
+    int64_t issuer_bytes;
+    int64_t material_bytes;
+    int64_t modelled_cycles;
+} mk_sim_needs;
+
+mk_sim_needs mk_sim_scheme_needs(const char *scheme, const int64_t parameters[4], int64_t nodes);
+
+/* The MAC's timings, as observed on a few nodes. */
+typedef struct {
+    int64_t longest_frame_ns;
+    int64_t ack_ns;
+    int64_t backoff_unit_ns;
+    int64_t ack_wait_ns;
+    int64_t mean_first_backoff_ns;
+    int64_t longest_backoffs_ns;
+} mk_sim_mac_timings;
+
+mk_sim_mac_timings mk_sim_observe_mac(int64_t trials);
 
 /* The caller provides result->nodes and result->pairs. On failure result->error says why. */
 bool mk_sim_run(const mk_sim_config *config, const mk_sim_node *nodes, size_t node_count,
                 const mk_sim_pair *pairs, size_t pair_count, mk_sim_progress *progress,
                 mk_sim_result *result);
+
+void mk_sim_release(mk_sim_result *result);
 
 MK_END_DECLS
 #endif

@@ -1,31 +1,21 @@
 #include "authority.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 
-#include "random.hpp"
-#include "topology.hpp"
 #include "workers.hpp"
 
 namespace motekey {
 namespace {
-
-constexpr size_t NODES_PER_TASK = 64;
-
-const mk_scheme *find_scheme(const char *name) {
-    size_t index = 0;
-    while (mk_scheme_at(index) != nullptr && std::strcmp(mk_scheme_at(index)->name, name) != 0) {
-        index++;
-    }
-    return mk_scheme_at(index);
-}
 
 void require(mk_status status) {
     if (status != MK_OK) {
         throw std::runtime_error("issuing failed with status " + std::to_string(status));
     }
 }
+
+// The bytes stay, as zeros, like the flash that they stand for.
+void wipe(Bytes &bytes) { std::fill(bytes.begin(), bytes.end(), 0); }
 
 } // namespace
 
@@ -35,56 +25,110 @@ mk_credential Enrolment::credential() const {
     return credential;
 }
 
-Authority::Authority(const mk_sim_config &config, const std::vector<mk_sim_node> &nodes,
-                     Progress &progress)
-    : host_(mk_host_suite_find(config.suite, false)) {
-    Enrolment common;
-    common.scheme = find_scheme(config.scheme);
-    if (host_ == nullptr || common.scheme == nullptr ||
-        common.scheme->pairing_type != host_->suite->pairing_type) {
+mk_status Enrolment::derive(Key &key, const mk_identity &peer, mk_role role) const {
+    const mk_credential own = credential();
+    return scheme->derive(key.data(), &setup, &own, &peer, role, nullptr);
+}
+
+void Enrolment::erase(mk_role erased) {
+    roles &= ~erased;
+    wipe(sink_secret);
+    if (erased == MK_ROLE_BOTH) {
+        wipe(source_secret);
+        wipe(station_key);
+        seed.fill(0);
+    }
+}
+
+Authority::Authority(const mk_sim_config &config, const Topology &topology, Stream stream)
+    : config_(config), topology_(topology), host_(mk_host_suite_find(config.suite, false)) {
+    common_.scheme = mk_scheme_find(config.scheme);
+    if (common_.scheme == nullptr ||
+        common_.scheme->pairing_type != (host_ != nullptr ? host_->suite->pairing_type : 0)) {
         throw std::invalid_argument("no such scheme on such a suite");
     }
-
     std::array<uint8_t, MK_SEED_BYTES> entropy{};
     mk_drbg drbg;
-    Random(config.seed, Stream::key_material).fill(entropy.data(), entropy.size());
+    Random(config.seed, stream).fill(entropy.data(), entropy.size());
     mk_drbg_init(&drbg, entropy.data(), entropy.size(), nullptr);
-    mk_drbg_generate(&drbg, common.network.data(), common.network.size(), nullptr);
+    mk_drbg_generate(&drbg, common_.network.data(), common_.network.size(), nullptr);
+    host_ != nullptr ? set_up_pairing(drbg) : set_up_predistribution(drbg);
+}
+
+void Authority::set_up_pairing(mk_drbg &drbg) {
     master_.resize(host_->scalar_bytes);
     mk_generate_master(host_, master_.data(), &drbg);
-    if (config.modelled != 0) {
+    if (config_.modelled != 0) {
         modelled_ = std::make_unique<ModelledSuite>(*host_, master_);
     }
-    common.suite = modelled_ ? modelled_.get() : host_->suite;
+    common_.setup.suite = modelled_ ? modelled_.get() : host_->suite;
+}
 
-    Random protocol(config.seed, Stream::protocol);
-    enrolments_.assign(nodes.size(), common);
-    for (size_t i = 0; i < nodes.size(); i++) {
-        const Address address = address_bytes(nodes[i].address);
-        std::copy(address.begin(), address.end(), enrolments_[i].identity.address);
-        enrolments_[i].roles = mk_role(nodes[i].roles);
-        protocol.fill(enrolments_[i].seed.data(), MK_SEED_BYTES);
+void Authority::set_up_predistribution(mk_drbg &drbg) {
+    std::vector<Address> sorted;
+    for (size_t i = 0; i < topology_.node_count(); i++) {
+        sorted.push_back(address_bytes(topology_.nodes[i].address));
     }
+    std::sort(sorted.begin(), sorted.end());
+    for (const Address &address : sorted) {
+        roster_.insert(roster_.end(), address.begin(), address.end());
+    }
+    std::copy_n(config_.parameters, MK_MAX_PARAMETERS, common_.setup.parameters);
+    common_.setup.roster = roster_.data();
+    common_.setup.roster_count = uint32_t(sorted.size());
 
-    Workers workers(config.threads);
-    std::vector<std::future<void>> tasks;
-    for (size_t first = 0; first < nodes.size(); first += NODES_PER_TASK) {
-        tasks.push_back(workers.submit([this, first, &progress] {
-            for (size_t i = first; i < std::min(first + NODES_PER_TASK, enrolments_.size()); i++) {
-                progress.stop_if_cancelled();
-                issue(enrolments_[i]);
-                progress.node_issued();
-            }
-        }));
+    // A pool runs to megabytes, so AES in counter mode stretches the DRBG's output.
+    Key key;
+    mk_drbg_generate(&drbg, key.data(), key.size(), nullptr);
+    mk_drbg_generate(&drbg, station_secret_.data(), station_secret_.size(), nullptr);
+    size_t blocks =
+        common_.scheme->predistribution->master_bytes(&common_.setup) / MK_KEY_BYTES + 1;
+    master_.resize(blocks * MK_KEY_BYTES);
+    for (size_t block = 0; block < blocks; block++) {
+        mk_store_be32(&master_[block * MK_KEY_BYTES], uint32_t(block));
+        mk_aes128_encrypt(&master_[block * MK_KEY_BYTES], key.data());
     }
-    for (std::future<void> &task : tasks) {
-        workers.finish(task);
+}
+
+std::vector<Enrolment> Authority::enrol_all(Progress &progress) const {
+    Random protocol(config_.seed, Stream::protocol);
+    std::vector<Enrolment> enrolments(topology_.node_count(), common_);
+    for (size_t i = 0; i < enrolments.size(); i++) {
+        const Address address = address_bytes(topology_.nodes[i].address);
+        std::copy(address.begin(), address.end(), enrolments[i].identity.address);
+        enrolments[i].roles = mk_role(topology_.nodes[i].roles);
+        protocol.fill(enrolments[i].seed.data(), MK_SEED_BYTES);
+    }
+    Workers(config_.threads).for_each(enrolments.size(), [&](size_t i) {
+        progress.stop_if_cancelled();
+        issue(enrolments[i]);
+        progress.node_issued();
+    });
+    if (config_.rounds > 0 && host_ == nullptr) {
+        enrolments.at(config_.station)
+            .station_key.assign(station_secret_.begin(), station_secret_.end());
+    }
+    return enrolments;
+}
+
+void Authority::choose_tweak(const uint8_t *network, mk_identity &identity) const {
+    if (host_ != nullptr) {
+        require(mk_choose_tweak_var(host_, network, &identity));
     }
 }
 
 void Authority::issue(Enrolment &enrolment) const {
-    require(mk_choose_tweak_var(host_, enrolment.network.data(), &enrolment.identity));
-    if (host_->suite->pairing_type == 1) {
+    choose_tweak(enrolment.network.data(), enrolment.identity);
+    if (const mk_predistribution *keys = common_.scheme->predistribution) {
+        enrolment.source_secret.resize(keys->material_bytes(&common_.setup));
+        keys->issue(enrolment.source_secret.data(), &common_.setup, master_.data(),
+                    &enrolment.identity);
+        if (config_.rounds > 0) {
+            enrolment.station_key.resize(MK_KEY_BYTES);
+            mk_preload_station_key(enrolment.station_key.data(), station_secret_.data(),
+                                   enrolment.identity.address);
+        }
+    } else if (host_->suite->pairing_type == 1) {
         enrolment.source_secret = secret(enrolment, MK_ROLE_BOTH);
     } else {
         enrolment.source_secret = secret(enrolment, MK_ROLE_SOURCE);
@@ -92,11 +136,11 @@ void Authority::issue(Enrolment &enrolment) const {
     }
 }
 
-std::vector<uint8_t> Authority::secret(const Enrolment &enrolment, mk_role group) const {
+Bytes Authority::secret(const Enrolment &enrolment, mk_role group) const {
     if ((enrolment.roles & group) != group) {
         return {};
     }
-    std::vector<uint8_t> bytes(mk_point_bytes(host_->suite, group));
+    Bytes bytes(mk_point_bytes(host_->suite, group));
     if (modelled_) {
         modelled_->issue_token(bytes.data(), enrolment.identity, group);
     } else {

@@ -1,4 +1,4 @@
-// The simulated key generation centre. It issues secrets with the core's own issuing code.
+// The simulated key generation centre. It issues secrets with the core's and the schemes' own code.
 #pragma once
 
 #include <array>
@@ -8,40 +8,59 @@
 #include "modelled_suite.hpp"
 #include "motekey/node.h"
 #include "progress.hpp"
+#include "random.hpp"
+#include "topology.hpp"
 
 namespace motekey {
+
+using Bytes = std::vector<uint8_t>;
+using Key = std::array<uint8_t, MK_KEY_BYTES>;
 
 // All that a mote is flashed with.
 struct Enrolment {
     const mk_scheme *scheme = nullptr;
-    const mk_suite *suite = nullptr;
+    mk_setup setup{};
     std::array<uint8_t, MK_NETWORK_BYTES> network{};
     mk_identity identity{};
     mk_role roles = MK_ROLE_NONE;
-    std::vector<uint8_t> source_secret;
-    std::vector<uint8_t> sink_secret;
+    Bytes source_secret;
+    Bytes sink_secret;
+    Bytes station_key;
     std::array<uint8_t, MK_SEED_BYTES> seed{};
 
+    uint64_t address() const { return address_number(identity.address); }
     // Points into this object.
     mk_credential credential() const;
+    mk_status derive(Key &key, const mk_identity &peer, mk_role role) const;
+    // As MK_REQUEST_ERASE asks.
+    void erase(mk_role erased);
 };
 
 class Authority {
   public:
-    Authority(const mk_sim_config &config, const std::vector<mk_sim_node> &nodes,
-              Progress &progress);
+    // The master key comes from `stream`.
+    Authority(const mk_sim_config &config, const Topology &topology, Stream stream);
 
-    // Valid while the authority lives.
-    const std::vector<Enrolment> &enrolments() const { return enrolments_; }
+    // One for each of the network's own nodes, valid while the authority lives.
+    std::vector<Enrolment> enrol_all(Progress &progress) const;
+
+    // Sets the tweak, and the secrets for the roles, of an enrolment with an address and a network.
+    void issue(Enrolment &enrolment) const;
+    void choose_tweak(const uint8_t *network, mk_identity &identity) const;
 
   private:
+    const mk_sim_config &config_;
+    const Topology &topology_;
     const mk_host_suite *host_;
-    std::vector<uint8_t> master_;
+    Enrolment common_;
+    Bytes master_;
+    Key station_secret_{};
+    Bytes roster_;
     std::unique_ptr<ModelledSuite> modelled_;
-    std::vector<Enrolment> enrolments_;
 
-    void issue(Enrolment &enrolment) const;
-    std::vector<uint8_t> secret(const Enrolment &enrolment, mk_role group) const;
+    void set_up_pairing(mk_drbg &drbg);
+    void set_up_predistribution(mk_drbg &drbg);
+    Bytes secret(const Enrolment &enrolment, mk_role group) const;
 };
 
 } // namespace motekey

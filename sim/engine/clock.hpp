@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <queue>
 #include <tuple>
 #include <vector>
@@ -13,6 +15,7 @@ using NodeId = uint32_t;
 
 constexpr Time MICROSECOND = 1000;
 constexpr Time MILLISECOND = 1000 * MICROSECOND;
+constexpr Time SECOND = 1000 * MILLISECOND;
 constexpr Time NEVER = -1;
 
 // At one instant, events happen in this order: a frame that ends does not overlap one that starts.
@@ -53,7 +56,25 @@ class Clock {
     }
     void skip() { events_.pop(); }
 
+    // The agenda holds what happens to the network from outside, such as a capture or a flat
+    // battery. It does not keep keying from being quiet. A run waits only for entries that are
+    // `awaited`.
+    void plan(Time time, std::function<void()> action, bool awaited = false) {
+        agenda_.emplace(time, std::pair(std::move(action), awaited));
+        awaited_ += awaited ? 1 : 0;
+    }
+    bool awaits_plans() const { return awaited_ > 0; }
+    Time next_plan() const { return agenda_.empty() ? INT64_MAX : agenda_.begin()->first; }
+    void carry_out_plan() {
+        auto entry = agenda_.extract(agenda_.begin());
+        now_ = entry.key();
+        awaited_ -= entry.mapped().second ? 1 : 0;
+        entry.mapped().first();
+    }
+
   private:
+    std::multimap<Time, std::pair<std::function<void()>, bool>> agenda_;
+    int64_t awaited_ = 0;
     std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
     uint64_t sequence_ = 0;
     Time now_ = 0;

@@ -8,8 +8,8 @@
 
 namespace motekey {
 
-enum class CpuState { asleep, active, count };
-enum class RadioState { idle, receiving, transmitting, count };
+enum class CpuState { unpowered, asleep, active, count };
+enum class RadioState { unpowered, idle, receiving, transmitting, count };
 
 template <typename State> class Ledger {
   public:

@@ -25,6 +25,17 @@ void Mac::after(Time delay, NodeId node, EventKind kind) {
     clock_.schedule(clock_.now() + delay, node, kind);
 }
 
+void Mac::switch_on(NodeId node, uint64_t address) {
+    stations_[node].address = address;
+    stations_[node].slept -= duty_.asleep_until(clock_.now());
+    medium_.switch_radio(node, true, clock_.now());
+}
+
+void Mac::switch_off(NodeId node) {
+    stations_[node].slept += duty_.asleep_until(clock_.now());
+    medium_.switch_radio(node, false, clock_.now());
+}
+
 void Mac::send(NodeId node, const Packet &packet) {
     Station &station = stations_[node];
     station.packet = packet;
@@ -49,7 +60,9 @@ void Mac::back_off(NodeId node) {
 }
 
 void Mac::channel_checked(NodeId node) {
-    if (medium_.clear_since(node, clock_.now() - CHANNEL_CHECK)) {
+    if (!medium_.is_on(node)) {
+        after(0, node, EventKind::mac_free);
+    } else if (medium_.clear_since(node, clock_.now() - CHANNEL_CHECK)) {
         medium_.turn_to_transmit(node, clock_.now());
         after(TURNAROUND, node, EventKind::frame_start);
     } else if (stations_[node].backoffs++ < MAX_FURTHER_BACKOFFS) {
@@ -62,12 +75,15 @@ void Mac::channel_checked(NodeId node) {
 
 void Mac::frame_ended(NodeId node) {
     const Packet &packet = stations_[node].packet;
+    if (stations_[node].retries == 0) {
+        user_.packet_aired(packet);
+    }
     frames_.sent++;
     frames_.bytes += PHY_HEADER_BYTES + mac_bytes(packet);
     medium_.end(
         node, clock_.now(), mac_bytes(packet),
         [&](const Edge &edge) {
-            return packet.broadcast || topology_.nodes[edge.to].address == packet.to;
+            return packet.broadcast || stations_[edge.to].address == packet.to;
         },
         [this](size_t edge, Fate fate) { frame_arrived(edge, fate); });
     if (packet.broadcast) {
@@ -107,7 +123,7 @@ void Mac::ack_ended(NodeId node) {
     frames_.acks++;
     medium_.end(
         node, clock_.now(), ACK_BYTES, [&](const Edge &edge) { return edge.to == waiting; },
-        [&](size_t, Fate fate) { stations_[waiting].acknowledged = fate == Fate::received; });
+        [&](size_t, Fate fate) { stations_[waiting].acknowledged |= fate == Fate::received; });
 }
 
 void Mac::ack_timed_out(NodeId node) {
@@ -154,7 +170,8 @@ void Mac::report(NodeId node, Time end, mk_sim_node_result &result) const {
     const Ledger<RadioState> &ledger = medium_.ledger(node);
     result.radio_tx_ns = ledger.spent(RadioState::transmitting, end);
     result.radio_rx_ns = ledger.spent(RadioState::receiving, end);
-    result.radio_off_ns = duty_.asleep_until(end);
+    result.radio_off_ns =
+        stations_[node].slept + (medium_.is_on(node) ? duty_.asleep_until(end) : 0);
     result.radio_listen_ns = ledger.spent(RadioState::idle, end) - result.radio_off_ns;
 }
 

@@ -12,12 +12,22 @@ struct Packet {
     uint64_t to = 0;
     uint8_t length = 0;
     std::array<uint8_t, MK_MAX_FRAME_BYTES> bytes{};
+    uint64_t from = 0;
+    float boost_db = 0;
+    // The simulator's own notes, which no node sees.
+    bool honest = true;
+    uint32_t serial = 0;
+
+    bool parse(mk_frame &frame) const {
+        return mk_frame_parse(&frame, address_bytes(from).data(), bytes.data(), length);
+    }
 };
 
 class MacUser {
   public:
     // False if the receiver has no room for it.
     virtual bool packet_arrived(const Edge &edge, const Packet &packet) = 0;
+    virtual void packet_aired(const Packet &packet) = 0;
     virtual void mac_is_free(NodeId node) = 0;
 
   protected:
@@ -27,6 +37,9 @@ class MacUser {
 class Mac {
   public:
     Mac(const mk_sim_config &config, const Topology &topology, Clock &clock, MacUser &user);
+
+    void switch_on(NodeId node, uint64_t address);
+    void switch_off(NodeId node);
 
     bool is_free(NodeId node) const { return !stations_[node].sending; }
     void send(NodeId node, const Packet &packet);
@@ -38,6 +51,8 @@ class Mac {
   private:
     struct Station {
         Packet packet;
+        uint64_t address = 0;
+        Time slept = 0; // while it is on, less all the sleep before it was switched on
         bool sending = false;
         bool acknowledged = false;
         bool ack_on_air = false;

@@ -11,13 +11,20 @@ Medium::Medium(const mk_sim_config &config, const Topology &topology, Random &ra
       loss_(config.loss), noise_(1 / ieee802154::sinr_at_sensitivity()),
       radios_(topology.nodes.size()), missed_(topology.edge_count()) {}
 
+void Medium::switch_radio(NodeId node, bool on, Time now) {
+    Radio &radio = radios_[node];
+    radio.on = on;
+    radio.locked_edge = NO_EDGE;
+    radio.rest(now);
+}
+
 void Medium::turn_to_transmit(NodeId node, Time now) {
     Radio &radio = radios_[node];
     radio.deaf = true;
     if (radio.locked_edge != NO_EDGE) {
         missed_[radio.locked_edge] = Fate::half_duplex;
         radio.locked_edge = NO_EDGE;
-        radio.ledger.enter(RadioState::idle, now);
+        radio.rest(now);
     }
 }
 
@@ -28,7 +35,7 @@ void Medium::start(NodeId sender, Time now) {
         Radio &radio = radios_[edge.to];
         missed_[e] = radio.deaf ? Fate::half_duplex : Fate::collision;
         // A receiver locks on to the first audible frame, and does not switch to a stronger one.
-        if (!radio.deaf && radio.locked_edge == NO_EDGE && edge.audible()) {
+        if (radio.on && !radio.deaf && radio.locked_edge == NO_EDGE && edge.audible()) {
             radio.locked_edge = e;
             radio.worst_interference = 0;
             radio.ledger.enter(RadioState::receiving, now);
@@ -47,7 +54,7 @@ void Medium::end(NodeId sender, Time now, int mac_bytes,
                  const std::function<void(size_t edge, Fate)> &arrival) {
     radios_[sender].deaf = false;
     radios_[sender].last_busy = now;
-    radios_[sender].ledger.enter(RadioState::idle, now);
+    radios_[sender].rest(now);
     for (size_t e = topology_.first_edge(sender); e < topology_.first_edge(sender + 1); e++) {
         const Edge &edge = topology_.edge(e);
         Radio &radio = radios_[edge.to];
@@ -56,9 +63,9 @@ void Medium::end(NodeId sender, Time now, int mac_bytes,
         bool locked = radio.locked_edge == e;
         if (locked) {
             radio.locked_edge = NO_EDGE;
-            radio.ledger.enter(RadioState::idle, now);
+            radio.rest(now);
         }
-        if (edge.audible() && wanted(edge)) {
+        if (radio.on && edge.audible() && wanted(edge)) {
             arrival(e, locked ? decode(edge, radio.worst_interference, mac_bytes) : missed_[e]);
         }
     }

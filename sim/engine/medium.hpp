@@ -15,6 +15,10 @@ class Medium {
   public:
     Medium(const mk_sim_config &config, const Topology &topology, Random &random);
 
+    // Radios start switched off. One that is switched off while it transmits finishes the frame.
+    void switch_radio(NodeId node, bool on, Time now);
+    bool is_on(NodeId node) const { return radios_[node].on; }
+
     // A radio is deaf from the start of its turnaround until its transmission ends.
     void turn_to_transmit(NodeId node, Time now);
     void start(NodeId sender, Time now);
@@ -31,6 +35,7 @@ class Medium {
     static constexpr size_t NO_EDGE = SIZE_MAX;
 
     struct Radio {
+        bool on = false;
         bool deaf = false;
         int signals = 0;
         double power = 0; // of all signals on the air here
@@ -40,6 +45,7 @@ class Medium {
         Ledger<RadioState> ledger;
 
         bool busy() const { return deaf || power >= 1; }
+        void rest(Time now) { ledger.enter(on ? RadioState::idle : RadioState::unpowered, now); }
     };
 
     const Topology &topology_;

@@ -54,18 +54,19 @@ mk_status ModelledSuite::derive(uint8_t *key, const mk_credential &own, const mk
         return MK_BAD_IDENTITY;
     }
     mk_role source_group = pairing_type == 1 ? MK_ROLE_BOTH : MK_ROLE_SOURCE;
-    if (((role & MK_ROLE_SOURCE) != 0 &&
-         !is_valid(own.source_secret, own.identity, source_group)) ||
-        ((role & MK_ROLE_SINK) != 0 && pairing_type == 3 &&
-         !is_valid(own.sink_secret, own.identity, MK_ROLE_SINK))) {
-        return MK_NOT_ON_CURVE;
-    }
+    bool entitled =
+        ((role & MK_ROLE_SOURCE) == 0 || is_valid(own.source_secret, own.identity, source_group)) &&
+        ((role & MK_ROLE_SINK) == 0 || pairing_type == 1 ||
+         is_valid(own.sink_secret, own.identity, MK_ROLE_SINK));
+    // As with a real pairing, the wrong secret gives a value that the peer does not have.
     bool own_first = std::memcmp(&own.identity, &peer, sizeof peer) < 0;
+    const Digest digest = !entitled ? keyed_digest(master_, MK_ROLE_NONE, own.identity, peer)
+                          : own_first
+                              ? keyed_digest(master_, role, own.identity, peer)
+                              : keyed_digest(master_, mk_role_opposite(role), peer, own.identity);
     std::vector<uint8_t> value(value_bytes);
-    repeat(value.data(), value.size(),
-           own_first ? keyed_digest(master_, role, own.identity, peer)
-                     : keyed_digest(master_, mk_role_opposite(role), peer, own.identity));
-    mk_key_from_value(this, key, value.data(), &own, &peer, role);
+    repeat(value.data(), value.size(), digest);
+    mk_key_from_value(key, value.data(), value.size(), id, &own, &peer, role);
     return MK_OK;
 }
 

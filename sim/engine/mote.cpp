@@ -1,78 +1,76 @@
+// Carrying out the stack's requests, and charging for them.
 #include "mote.hpp"
 
 namespace motekey {
 
-Mote::Mote(World &world, NodeId id, Enrolment enrolment)
-    : world_(world), id_(id), enrolment_(std::move(enrolment)),
-      credential_(enrolment_.credential()),
-      // Entries that no neighbour could ever fill are not allocated.
-      links_(std::min<size_t>(world.config.max_neighbours, world.topology.degree(id))) {
-    const mk_sim_config &config = world.config;
-    Time slowest = *std::max_element(std::begin(config.derive_ns), std::end(config.derive_ns));
-    const mk_node_config settings{enrolment_.scheme,
-                                  enrolment_.suite,
-                                  &credential_,
-                                  uint32_t(slowest / MILLISECOND),
-                                  uint32_t(config.discovery_ms),
-                                  uint8_t(config.hellos),
-                                  uint8_t(config.retries),
-                                  config.on_demand != 0,
-                                  config.implicit_confirm != 0};
-    // The stack's timers start once its DRBG has run.
-    mk_node_start(&stack_, &settings, links_.data(), uint16_t(links_.size()),
-                  enrolment_.seed.data(), 0, uint32_t(config.boot_ns / MILLISECOND), nullptr);
-    work_for(config.boot_ns);
-}
-
 void Mote::work_for(Time duration) {
-    busy_ = true;
+    busy_until_ = world_.clock.now() + (fast_ ? 0 : duration);
     timer_ = NEVER;
     ledger_.enter(CpuState::active, world_.clock.now());
-    world_.clock.schedule(world_.clock.now() + duration, id_, EventKind::cpu_free);
+    world_.clock.schedule(busy_until_, id_, EventKind::cpu_free);
+}
+
+bool Mote::awaits(const Event &event) const {
+    return event.time == (event.kind == EventKind::timer ? timer_ : busy_until_);
+}
+
+void Mote::handle(const Event &event) {
+    if (event.kind == EventKind::cpu_free) {
+        finish_work();
+    }
+    serve();
 }
 
 void Mote::finish_work() {
-    busy_ = false;
+    busy_until_ = NEVER;
     ledger_.enter(CpuState::asleep, world_.clock.now());
     if (being_sealed_) {
         world_.mac.send(id_, *being_sealed_);
         being_sealed_.reset();
     }
-    if (job_done_.valid()) {
-        world_.workers.finish(job_done_);
-        mk_node_computed(&stack_, &job_, now_ms());
+    if (stack().computing) {
+        await_job();
+        mk_node_computed(&stack(), &job_, now_ms());
         world_.progress.key_derived();
     }
-    serve();
+}
+
+void Mote::await_job() {
+    if (job_done_.valid()) {
+        world_.workers.finish(job_done_);
+    }
 }
 
 Time Mote::uncharged_frame_time() {
-    const mk_node_stats before = std::exchange(charged_, stack_.stats);
+    const mk_node_stats before = std::exchange(charged_, stack().stats);
     return (charged_.protected_frames - before.protected_frames) * world_.config.frame_ns +
            (charged_.protected_blocks - before.protected_blocks) * world_.config.block_ns;
 }
 
 bool Mote::enqueue(const Edge &edge, const Packet &packet) {
-    if (int64_t(queue_.size()) >= world_.config.queue_frames) {
+    if (int64_t(arrivals_.size()) >= world_.config.queue_frames) {
         return false;
     }
-    queue_.push_back({&edge, packet});
-    serve();
+    if (on_) {
+        arrivals_.push_back({&edge, packet});
+        serve();
+    }
     return true;
 }
 
 void Mote::receive_next() {
-    const Arrival arrival = queue_.front();
-    queue_.erase(queue_.begin());
-    const Address from = address_bytes(world_.topology.nodes[arrival.edge->from].address);
+    const auto [edge, packet] = arrivals_.front();
+    arrivals_.erase(arrivals_.begin());
+    auto rssi = int8_t(std::clamp(edge->rssi_dbm + packet.boost_db, -128.0F, 127.0F));
     mk_reception reception;
-    mk_node_receive(&stack_, from.data(), arrival.packet.bytes.data(), arrival.packet.length,
-                    now_ms(), &reception);
+    mk_node_receive(&stack(), address_bytes(packet.from).data(), packet.bytes.data(), packet.length,
+                    rssi, now_ms(), &reception);
     Time cost = uncharged_frame_time();
-    messages_received_ += reception.length > 0 ? 1 : 0;
-    if (reception.link_confirmed) {
-        Time &latest = world_.last_confirmation[arrival.edge->pair];
-        latest = std::max(latest, world_.clock.now() + cost);
+    tally_.messages_received += reception.length > 0 ? 1 : 0;
+    world_.journal.reception(*edge, packet, stack(), hostile_, reception,
+                             world_.clock.now() + cost);
+    if (reception.news == MK_NEWS_AGGREGATE && id_ == world_.config.station) {
+        world_.journal.counts.readings_delivered += world_.station.take(stack().config, packet);
     }
     if (cost > 0) {
         work_for(cost);
@@ -86,24 +84,54 @@ void Mote::set_timer(uint32_t due_ms) {
     }
 }
 
+void Mote::seal(const mk_request &request) {
+    Packet &packet = being_sealed_.emplace();
+    packet.broadcast = request.broadcast;
+    packet.to = address_number(request.to);
+    packet.length = request.frame_length;
+    std::copy_n(request.frame, request.frame_length, packet.bytes.begin());
+    packet.from = memory_.flash.address();
+    packet.boost_db = fake_sink_ ? float(world_.config.attack.loud_db) : 0;
+    packet.honest = !hostile_;
+    packet.serial = world_.journal.next_serial();
+    work_for(uncharged_frame_time());
+}
+
+void Mote::erase(mk_role roles) {
+    memory_.flash.erase(roles);
+    world_.journal.note(roles == MK_ROLE_BOTH ? MK_SIM_WIPED : MK_SIM_SINK_DELETED, id_);
+    if (roles == MK_ROLE_BOTH) {
+        die();
+    }
+}
+
 // Returns whether there may be more to do at once.
 bool Mote::poll() {
     mk_request request;
-    mk_node_poll(&stack_, now_ms(), world_.mac.is_free(id_), &request);
+    mk_node_poll(&stack(), now_ms(), world_.mac.is_free(id_), &request);
+    if (rounds_led_ != stack().cluster.stats.rounds_led) {
+        rounds_led_ = stack().cluster.stats.rounds_led;
+        world_.journal.note(MK_SIM_HEAD, id_, -1, stack().cluster.round);
+    }
     switch (request.kind) {
     case MK_REQUEST_PERSIST:
-        mk_node_persisted(&stack_);
+        boots_ = request.boots;
+        mk_node_persisted(&stack());
         return true;
+    case MK_REQUEST_ERASE:
+        erase(request.roles);
+        return on_;
     case MK_REQUEST_SEND:
-        being_sealed_ = {request.broadcast, address_number(request.to), request.frame_length, {}};
-        std::copy_n(request.frame, request.frame_length, being_sealed_->bytes.begin());
-        work_for(uncharged_frame_time());
+        seal(request);
         return false;
     case MK_REQUEST_COMPUTE:
         // The result is not needed until the simulated CPU is done, so any thread may compute it.
         job_ = request.job;
-        job_done_ = world_.workers.submit([this] { mk_job_run(&job_, &stack_.config, nullptr); });
-        work_for(world_.config.derive_ns[job_.role]);
+        if (!hostile_) {
+            world_.journal.derivation_begun(job_.peer);
+        }
+        job_done_ = world_.workers.submit([this] { mk_job_run(&job_, &stack().config, nullptr); });
+        work_for(world_.config.derive_ns[request.job.role]);
         return false;
     case MK_REQUEST_TIMER:
         set_timer(request.timer_ms);
@@ -115,34 +143,23 @@ bool Mote::poll() {
 }
 
 bool Mote::offer_traffic() {
-    return traffic_.offer(stack_, now_ms(), world_.config, world_.traffic_random);
+    return !world_.topology.is_device(id_) &&
+           traffic_.offer(stack(), now_ms(), world_.config, world_.traffic_random);
 }
 
 void Mote::serve() {
-    while (!busy_ && !queue_.empty()) {
+    while (!is_busy() && !arrivals_.empty()) {
         receive_next();
     }
-    if (!busy_) {
-        offer_traffic();
-        while (poll()) {
-        }
+    if (!on_ || is_busy()) {
+        return;
     }
-}
-
-void Mote::report(Time end, mk_sim_node_result &result) const {
-    result.tweak = enrolment_.identity.tweak;
-    result.secret_bytes = int64_t(enrolment_.source_secret.size() + enrolment_.sink_secret.size());
-    result.link_keys =
-        std::count_if(stack_.links, stack_.links + stack_.link_count,
-                      [](const mk_link &link) { return link.state >= MK_LINK_DERIVED; });
-    result.derivations = stack_.stats.derivations;
-    result.overflows = stack_.stats.overflows;
-    result.evictions = stack_.stats.evictions;
-    result.retries = stack_.stats.retries;
-    result.messages_offered = traffic_.offered();
-    result.messages_received = messages_received_;
-    result.cpu_ns = ledger_.spent(CpuState::active, end);
-    result.cpu_sleep_ns = ledger_.spent(CpuState::asleep, end);
+    if (std::exchange(battery_unread_, false) && has_battery()) {
+        mk_node_battery(&stack(), uint16_t(battery_level() * MK_BATTERY_FULL));
+    }
+    offer_traffic();
+    while (poll()) {
+    }
 }
 
 } // namespace motekey

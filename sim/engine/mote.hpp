@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "authority.hpp"
-#include "mac.hpp"
+#include "journal.hpp"
+#include "station.hpp"
 #include "traffic.hpp"
 #include "workers.hpp"
 
@@ -18,8 +18,19 @@ struct World {
     Mac &mac;
     Workers &workers;
     Progress &progress;
+    Journal &journal;
     Random traffic_random;
-    std::vector<Time> last_confirmation; // by pair
+    Station station{};
+    mk_identity station_identity{};
+    Time first_round = NEVER;
+};
+
+// A mote's flash and RAM: all that a capture yields.
+struct Memory {
+    Enrolment flash;
+    mk_node stack{};
+    std::vector<mk_link> links;
+    std::vector<mk_queued> queue;
 };
 
 class Mote {
@@ -28,14 +39,27 @@ class Mote {
     Mote(const Mote &) = delete; // the stack points into it
     Mote &operator=(const Mote &) = delete;
 
+    void switch_on();
+    void die();
+    void begin_rounds();
+
     bool enqueue(const Edge &edge, const Packet &packet);
-    void finish_work();
+    // False for a timer or a piece of work that has been overtaken.
+    bool awaits(const Event &event) const;
+    void handle(const Event &event);
     // Does whatever is next, unless the CPU is busy.
     void serve();
-    bool awaits_timer(Time time) const { return timer_ == time; }
 
-    const Enrolment &enrolment() const { return enrolment_; }
-    const mk_node &stack() const { return stack_; }
+    // From here on the attacker powers it, and it deletes nothing.
+    void turn_hostile();
+    // Gives a hostile mote other secrets and a fast computer. It keeps its links if it is running.
+    void take_over(const Enrolment &enrolment, bool as_fake_sink);
+
+    const Memory &memory() const { return memory_; }
+    bool is_on() const { return on_; }
+    bool is_dead() const { return dead_; }
+    bool is_hostile() const { return hostile_; }
+    double battery_level() const;
     void report(Time end, mk_sim_node_result &result) const;
 
   private:
@@ -46,28 +70,48 @@ class Mote {
 
     World &world_;
     NodeId id_;
-    Enrolment enrolment_;
-    mk_credential credential_;
-    std::vector<mk_link> links_;
-    mk_node stack_{};
+    Memory memory_;
+    uint32_t boots_ = 0;
     Traffic traffic_;
-    int64_t messages_received_ = 0;
+    mk_sim_node_result tally_{}; // of what the stack does not count, or counted before a reboot
 
-    std::vector<Arrival> queue_;
-    bool busy_ = false;
+    bool on_ = false;
+    bool dead_ = false;
+    bool hostile_ = false;
+    bool fast_ = false;
+    bool fake_sink_ = false;
+    bool battery_unread_ = false;
+
+    std::vector<Arrival> arrivals_;
+    Time busy_until_ = NEVER;
     Time timer_ = NEVER;
     std::optional<Packet> being_sealed_;
     mk_job job_{};
     std::future<void> job_done_;
     mk_node_stats charged_{};
+    uint32_t rounds_led_ = 0;
     Ledger<CpuState> ledger_;
 
+    mk_node &stack() { return memory_.stack; }
     uint32_t now_ms() const { return uint32_t(world_.clock.now() / MILLISECOND); }
+    bool is_busy() const { return busy_until_ != NEVER; }
+    bool has_battery() const;
+
+    // mote_life.cpp
+    mk_node_config stack_config() const;
+    void report_times(Time end, mk_sim_node_result &result) const;
+    void watch_battery();
+
+    // mote.cpp
     void work_for(Time duration);
+    void finish_work();
+    void await_job();
     Time uncharged_frame_time();
     void receive_next();
     bool offer_traffic();
     bool poll();
+    void seal(const mk_request &request);
+    void erase(mk_role roles);
     void set_timer(uint32_t due_ms);
 };
 

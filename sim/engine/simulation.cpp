@@ -1,20 +1,53 @@
 #include "simulation.hpp"
 
 namespace motekey {
+namespace {
+
+bool is_for_mote(const Event &event) {
+    return event.kind == EventKind::timer || event.kind == EventKind::cpu_free;
+}
+
+} // namespace
 
 Simulation::Simulation(const mk_sim_config &config, const Topology &topology,
-                       const std::vector<Enrolment> &enrolments, Progress &progress)
-    : mac_(config, topology, clock_, *this),
-      workers_(config.threads), world_{config,
-                                       topology,
-                                       clock_,
-                                       mac_,
-                                       workers_,
-                                       progress,
-                                       Random(config.seed, Stream::traffic),
-                                       std::vector<Time>(topology.pairs.size(), NEVER)} {
+                       std::vector<Enrolment> enrolments, Progress &progress)
+    : mac_(config, topology, clock_, *this), journal_(topology, clock_),
+      workers_(config.threads), world_{config,   topology,
+                                       clock_,   mac_,
+                                       workers_, progress,
+                                       journal_, Random(config.seed, Stream::traffic)} {
+    if (config.rounds > 0) {
+        world_.station_identity = enrolments.at(config.station).identity;
+    }
+    enrolments.resize(topology.nodes.size());
     for (NodeId id = 0; id < enrolments.size(); id++) {
-        motes_.emplace_back(world_, id, enrolments[id]);
+        motes_.emplace_back(world_, id, std::move(enrolments[id]));
+    }
+    find_keyable_pairs();
+    for (NodeId id = 0; id < topology.node_count(); id++) {
+        plan_life(id);
+    }
+    if (config.attack.present != 0) {
+        attacker_.emplace(world_, motes_);
+    }
+}
+
+void Simulation::plan_life(NodeId node) {
+    const mk_sim_node &plan = world_.topology.nodes[node];
+    Mote &mote = motes_[node];
+    if (plan.boot_ns == 0) {
+        mote.switch_on();
+    } else {
+        auto boot_late = [this, node, &mote] {
+            if (!mote.is_dead() && !mote.is_on()) {
+                journal_.note(MK_SIM_BOOTED, node);
+                mote.switch_on();
+            }
+        };
+        clock_.plan(plan.boot_ns, boot_late, true);
+    }
+    if (plan.fail_ns != NEVER) {
+        clock_.plan(plan.fail_ns, [&mote] { mote.die(); });
     }
 }
 
@@ -22,61 +55,122 @@ bool Simulation::packet_arrived(const Edge &edge, const Packet &packet) {
     return motes_[edge.to].enqueue(edge, packet);
 }
 
-void Simulation::mac_is_free(NodeId node) { motes_[node].serve(); }
-
-bool Simulation::run_until_quiet() {
-    while (!clock_.idle()) {
-        world_.progress.stop_if_cancelled();
-        const Event event = clock_.next();
-        Mote &mote = motes_[event.node];
-        if (event.kind == EventKind::timer && !mote.awaits_timer(event.time)) {
-            clock_.skip();
-            continue;
-        }
-        if (event.time > world_.config.max_time_ns) {
-            return true;
-        }
-        clock_.advance();
-        if (event.kind == EventKind::timer) {
-            mote.serve();
-        } else if (event.kind == EventKind::cpu_free) {
-            mote.finish_work();
-        } else {
-            mac_.handle(event);
-        }
+void Simulation::packet_aired(const Packet &packet) {
+    if (attacker_) {
+        attacker_->overhear(packet);
     }
-    return false;
 }
 
-// Read from both neighbour tables as they stand at the end, so an evicted link does not count.
-mk_sim_pair_result Simulation::assess(size_t pair) const {
-    const mk_sim_pair &ends = world_.topology.pairs[pair];
-    const Enrolment &a = motes_[ends.a].enrolment();
-    const Enrolment &b = motes_[ends.b].enrolment();
-    const mk_link *at_a = mk_node_link(&motes_[ends.a].stack(), b.identity.address);
-    const mk_link *at_b = mk_node_link(&motes_[ends.b].stack(), a.identity.address);
-    auto both_reached = [&](mk_link_state state) {
-        return at_a != nullptr && at_b != nullptr && at_a->state >= state && at_b->state >= state;
-    };
-    bool a_is_lower = address_number(a.identity.address) < address_number(b.identity.address);
-    bool mismatch = both_reached(MK_LINK_DERIVED) && !mk_equal(at_a->key, at_b->key, MK_KEY_BYTES);
-    return {a.scheme->link_role(a.roles, b.roles, a_is_lower), mismatch ? 1 : 0,
-            both_reached(MK_LINK_CONFIRMED) ? world_.last_confirmation[pair] : NEVER};
+void Simulation::mac_is_free(NodeId node) { motes_[node].serve(); }
+
+void Simulation::handle_next_event() {
+    const Event event = clock_.next();
+    clock_.advance();
+    is_for_mote(event) ? motes_[event.node].handle(event) : mac_.handle(event);
+}
+
+void Simulation::run_events(bool to_the_end) {
+    while (!timed_out_) {
+        world_.progress.stop_if_cancelled();
+        while (!clock_.idle() && is_for_mote(clock_.next()) &&
+               !motes_[clock_.next().node].awaits(clock_.next())) {
+            clock_.skip();
+        }
+        bool plans_remain =
+            clock_.awaits_plans() || clock_.next_plan() <= world_.config.min_time_ns;
+        if (clock_.idle() && !(to_the_end && plans_remain)) {
+            return;
+        }
+        bool plan_is_next = clock_.idle() || clock_.next_plan() <= clock_.next().time;
+        timed_out_ =
+            (plan_is_next ? clock_.next_plan() : clock_.next().time) > world_.config.max_time_ns;
+        if (!timed_out_) {
+            plan_is_next ? clock_.carry_out_plan() : handle_next_event();
+        }
+    }
+}
+
+// From the secrets as they were issued.
+void Simulation::find_keyable_pairs() {
+    const Topology &topology = world_.topology;
+    workers_.for_each(topology.pairs.size(), [&](size_t pair) {
+        const mk_sim_pair &ends = topology.pairs[pair];
+        if (topology.is_device(ends.b) || topology.is_device(ends.a) || ends.power < 1) {
+            return;
+        }
+        const Enrolment &a = motes_[ends.a].memory().flash;
+        const Enrolment &b = motes_[ends.b].memory().flash;
+        mk_role role =
+            mk_link_role(a.scheme, a.identity.address, a.roles, b.identity.address, b.roles);
+        Key key;
+        if (a.scheme->predistribution == nullptr || a.derive(key, b.identity, role) == MK_OK) {
+            journal_.pairs[pair].role_of_a = role;
+        }
+    });
+}
+
+void Simulation::find_mismatches() {
+    for (size_t pair = 0; pair < journal_.pairs.size(); pair++) {
+        const Mote &a = motes_[world_.topology.pairs[pair].a];
+        const Mote &b = motes_[world_.topology.pairs[pair].b];
+        auto role = mk_role(journal_.pairs[pair].role_of_a);
+        if (role == MK_ROLE_NONE || a.is_hostile() || b.is_hostile()) {
+            continue;
+        }
+        const mk_link *at_a =
+            mk_node_link_as(&a.memory().stack, b.memory().flash.identity.address, role);
+        const mk_link *at_b = mk_node_link_as(&b.memory().stack, a.memory().flash.identity.address,
+                                              mk_role_opposite(role));
+        if (at_a != nullptr && at_b != nullptr &&
+            std::min(at_a->state, at_b->state) >= MK_LINK_DERIVED &&
+            !mk_equal(at_a->key, at_b->key, MK_KEY_BYTES)) {
+            journal_.pairs[pair].mismatch = 1;
+        }
+    }
+}
+
+// As if the base station had announced the time once keying was quiet.
+void Simulation::begin_rounds() {
+    const mk_sim_config &config = world_.config;
+    world_.first_round = (clock_.now() / SECOND + 1) * SECOND;
+    for (int64_t round = 0; round < config.rounds; round++) {
+        clock_.plan(world_.first_round + round * config.round_ms * MILLISECOND, [this, round] {
+            journal_.note(MK_SIM_ROUND, -1, -1, round);
+            world_.progress.round_begun();
+        });
+    }
+    for (Mote &mote : motes_) {
+        mote.begin_rounds();
+    }
 }
 
 void Simulation::run(mk_sim_result &result) {
-    bool timed_out = run_until_quiet();
-    Time end = timed_out ? world_.config.max_time_ns : clock_.now();
-    result.timed_out = timed_out ? 1 : 0;
-    result.duration_ns = std::max(end, world_.config.min_time_ns);
+    run_events(false);
+    find_mismatches();
+    if (!timed_out_ && attacker_) {
+        attacker_->keying_is_quiet();
+    }
+    if (!timed_out_ && world_.config.rounds > 0) {
+        begin_rounds();
+    }
+    run_events(true);
+    find_mismatches();
+    if (attacker_) {
+        attacker_->read_recordings();
+    }
+
+    result.timed_out = timed_out_ ? 1 : 0;
+    result.duration_ns =
+        timed_out_ ? world_.config.max_time_ns : std::max(clock_.now(), world_.config.min_time_ns);
     result.frames = mac_.frames();
+    result.counts = journal_.counts;
     for (NodeId id = 0; id < motes_.size(); id++) {
         motes_[id].report(result.duration_ns, result.nodes[id]);
-        mac_.report(id, result.duration_ns, result.nodes[id]);
     }
-    for (size_t pair = 0; pair < world_.topology.pairs.size(); pair++) {
-        result.pairs[pair] = assess(pair);
-    }
+    std::copy(journal_.pairs.begin(), journal_.pairs.end(), result.pairs);
+    result.events = new mk_sim_event[journal_.events.size()];
+    result.event_count = int64_t(journal_.events.size());
+    std::copy(journal_.events.begin(), journal_.events.end(), result.events);
 }
 
 } // namespace motekey

@@ -1,5 +1,6 @@
 #include "topology.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace motekey {
@@ -16,8 +17,10 @@ uint64_t address_number(const uint8_t *bytes) {
 }
 
 Topology::Topology(std::vector<mk_sim_node> all_nodes, std::vector<mk_sim_pair> all_pairs)
-    : nodes(std::move(all_nodes)), pairs(std::move(all_pairs)), starts_(nodes.size() + 1),
-      edges_(2 * pairs.size()) {
+    : nodes(std::move(all_nodes)), pairs(std::move(all_pairs)),
+      node_count_(std::count_if(nodes.begin(), nodes.end(),
+                                [](const mk_sim_node &node) { return node.kind == MK_SIM_NODE; })),
+      starts_(nodes.size() + 1), edges_(2 * pairs.size()) {
     for (const mk_sim_pair &pair : pairs) {
         starts_.at(pair.a + 1)++;
         starts_.at(pair.b + 1)++;
@@ -28,8 +31,9 @@ Topology::Topology(std::vector<mk_sim_node> all_nodes, std::vector<mk_sim_pair> 
         auto a = NodeId(pairs[index].a);
         auto b = NodeId(pairs[index].b);
         auto power = float(pairs[index].power);
-        edges_[next[a]++] = {a, b, index, power};
-        edges_[next[b]++] = {b, a, index, power};
+        auto rssi = float(pairs[index].rssi_dbm);
+        edges_[next[a]++] = {a, b, index, power, rssi};
+        edges_[next[b]++] = {b, a, index, power, rssi};
     }
 }
 

@@ -21,6 +21,7 @@ struct Edge {
     NodeId to;
     uint32_t pair;
     float power;
+    float rssi_dbm;
 
     bool audible() const { return power >= 1; }
 };
@@ -38,7 +39,12 @@ class Topology {
     size_t edge_count() const { return edges_.size(); }
     size_t degree(NodeId node) const { return starts_[node + 1] - starts_[node]; }
 
+    // The network's own nodes come first, and then the attacker's devices.
+    size_t node_count() const { return node_count_; }
+    bool is_device(NodeId node) const { return node >= node_count_; }
+
   private:
+    size_t node_count_;
     std::vector<size_t> starts_;
     std::vector<Edge> edges_;
 };

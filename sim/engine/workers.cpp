@@ -39,6 +39,30 @@ bool Workers::run_one(bool wait_for_task) {
     return true;
 }
 
+void Workers::for_each(size_t count, const std::function<void(size_t)> &function) {
+    constexpr size_t BATCH = 16;
+    std::vector<std::future<void>> batches;
+    for (size_t first = 0; first < count; first += BATCH) {
+        batches.push_back(submit([first, count, &function] {
+            for (size_t index = first; index < std::min(first + BATCH, count); index++) {
+                function(index);
+            }
+        }));
+    }
+    // Every batch must be over before an error leaves the frame that `function` lives in.
+    std::exception_ptr failure;
+    for (std::future<void> &batch : batches) {
+        try {
+            finish(batch);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
 void Workers::finish(std::future<void> &done) {
     while (done.wait_for(std::chrono::seconds(0)) != std::future_status::ready && run_one(false)) {
     }

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -29,6 +30,9 @@ class Workers {
         changed_.notify_one();
         return done;
     }
+
+    // Calls `function` with each index below `count`, and returns when all are done.
+    void for_each(size_t count, const std::function<void(size_t)> &function);
 
     // Rethrows what the task threw.
     void finish(std::future<void> &done);

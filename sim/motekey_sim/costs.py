@@ -7,7 +7,6 @@ from motekey_calibrate import Profile, find_mote, read_profile, shipped_profile,
 from motekey_calibrate.operations import FRAME_TEXT_BLOCKS, key_operation_name
 from motekey_crypto import Role, Suite
 
-from .native import schemes
 from .scenario import Scenario, SettingError
 
 # The CC2420 at 3 V and 0 dBm. Listening draws as much as receiving.
@@ -16,6 +15,8 @@ RADIO_RX_MW = 3 * 18.8
 RADIO_OFF_MW = 3 * 0.001
 
 MAX_DERIVATION_S = 3600
+KDF_BLOCKS = 2
+SYMMETRIC_COSTS_FROM = "ss271"  # every suite's profile has the same ones
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,13 @@ def _profile(scenario: Scenario) -> Profile:
     network, suite = scenario.network, scenario.keying.suite
     if network.profile is not None:
         own = read_profile(Path(network.profile))
-        if (own.mote, own.suite) != (network.mote, suite):
+        if (own.mote, own.suite) != (network.mote, suite or own.suite):
             raise SettingError(
                 "network.profile",
                 f"it is for {own.suite} on {own.mote}; set keying.suite and network.mote to match",
             )
         return own
+    suite = suite or SYMMETRIC_COSTS_FROM
     profile = shipped_profile(network.mote, suite, network.costs or "measured")
     if profile is None:
         others = [p for p in shipped_profiles() if p.suite == suite]
@@ -58,7 +60,7 @@ def _profile(scenario: Scenario) -> Profile:
 
 
 def find_costs(scenario: Scenario) -> Costs:
-    profile, scheme = _profile(scenario), schemes()[scenario.keying.scheme]
+    profile, scheme = _profile(scenario), scenario.keying.definition
     mote = find_mote(scenario.network.mote)
     point = mote.at_clock(scenario.network.clock_mhz)
     active_ma = point.active_ma
@@ -74,11 +76,15 @@ def find_costs(scenario: Scenario) -> Costs:
         return profile.cycles[name]
 
     roles = (Role.SOURCE, Role.SINK) if scheme.directional else (Role.BOTH,)
-    derivation = {role: cycles(key_operation_name(Suite(profile.suite), role)) for role in roles}
+    if scheme.pairing_type:
+        derivation = {r: cycles(key_operation_name(Suite(profile.suite), r)) for r in roles}
+    else:
+        own = scheme.needs(scenario.keying.parameters, nodes=2).modelled_cycles
+        derivation = dict.fromkeys(roles, own + KDF_BLOCKS * cycles("sha256_block"))
     if max(derivation.values()) > MAX_DERIVATION_S * point.mhz * 1e6:
         raise SettingError("network.clock_mhz", "one key would take over an hour; raise it")
     return Costs(
-        method=profile.method,
+        method=profile.method if scheme.pairing_type else "modelled",
         clock_mhz=point.mhz,
         cpu_mw=point.volts * active_ma,
         sleep_mw=point.volts * mote.sleep_ma,

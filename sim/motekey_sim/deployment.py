@@ -11,11 +11,11 @@ from scipy.spatial import KDTree
 from motekey_crypto import InputError, Role
 
 from . import layouts
-from .native import schemes
 from .positions import Positions, read_positions
 from .scenario import Scenario
 
 MAX_PAIRS = 20_000_000
+SENSITIVITY_DBM = -95
 INTERFERENCE_FLOOR_DB = -10  # below the sensitivity; a weaker signal is left out
 SHADOWING_REACH = 3  # standard deviations
 
@@ -24,6 +24,8 @@ class Stream(enum.IntEnum):
     PLACEMENT = 0
     SHADOWING = 1
     ROLES = 2
+    LIVES = 3
+    ATTACKER = 4
 
 
 def random_stream(seed: int, stream: Stream) -> np.random.Generator:
@@ -31,16 +33,25 @@ def random_stream(seed: int, stream: Stream) -> np.random.Generator:
 
 
 @dataclass(frozen=True)
-class Deployment:
-    positions: Positions
-    roles: NDArray[np.int64]
-    pairs: NDArray[np.intp]  # a row of two node indices for each pair that affects one another
+class Pairs:
+    """Pairs of nodes that affect one another."""
+
+    ends: NDArray[np.intp]  # a row of two node indices for each
     distance_m: NDArray[np.float64]
     power: NDArray[np.float64]  # over the sensitivity
+    rssi_dbm: NDArray[np.float64]
 
     @property
     def is_link(self) -> NDArray[np.bool_]:
         return self.power >= 1
+
+
+@dataclass(frozen=True)
+class Deployment:
+    positions: Positions
+    roles: NDArray[np.int64]
+    pairs: Pairs
+    station: int | None
 
 
 def _refuse_above_limit(pairs: float) -> None:
@@ -64,7 +75,7 @@ def _positions(scenario: Scenario, seed: int) -> Positions:
 
 def _roles(scenario: Scenario, count: int, seed: int) -> NDArray[np.int64]:
     roles = np.full(count, Role.BOTH, dtype=np.int64)
-    if schemes()[scenario.keying.scheme].directional:
+    if scenario.keying.definition.directional:
         # One order for every fraction, so that raising it only adds sinks.
         order = random_stream(seed, Stream.ROLES).permutation(count)
         roles[order[round(scenario.keying.sink_fraction * count) :]] = Role.SOURCE
@@ -84,20 +95,48 @@ def _pairs_within(metres: NDArray[np.float64], radius: float) -> NDArray[np.intp
     return pairs[np.lexsort((pairs[:, 1], pairs[:, 0]))]
 
 
+def reach_m(scenario: Scenario) -> float:
+    """The distance beyond which two radios have no effect on each other."""
+    radio = scenario.radio
+    reach_db = SHADOWING_REACH * radio.shadowing_db - INTERFERENCE_FLOOR_DB
+    factor = 1 if radio.model == "disk" else 10 ** (reach_db / (10 * radio.path_loss_exponent))
+    return float(scenario.network.range_m * factor)
+
+
+def propagate(
+    scenario: Scenario,
+    metres: NDArray[np.float64],
+    ends: NDArray[np.intp],
+    rng: np.random.Generator,
+) -> Pairs:
+    """The signals between nodes that are within `reach_m` of each other."""
+    radio = scenario.radio
+    distance = np.linalg.norm(metres[ends[:, 0]] - metres[ends[:, 1]], axis=1)
+    ratio = np.maximum(distance / scenario.network.range_m, 0.01)
+    margin_db = -10 * radio.path_loss_exponent * np.log10(ratio)
+    power = np.ones(len(ends))
+    if radio.model == "lognormal":
+        margin_db += rng.normal(0, radio.shadowing_db, len(ends))
+        # The engine keeps powers in single precision, and must draw the line at 1 where we do.
+        power = (10 ** (margin_db / 10)).astype(np.float32).astype(np.float64)
+    kept = margin_db >= INTERFERENCE_FLOOR_DB
+    return Pairs(ends[kept], distance[kept], power[kept], SENSITIVITY_DBM + margin_db[kept])
+
+
+def _station(scenario: Scenario, positions: Positions) -> int | None:
+    if scenario.clusters is None:
+        return None
+    if scenario.clusters.base_station not in ("centre", "center"):
+        return positions.find([scenario.clusters.base_station], "clusters.base_station")[0]
+    centre = (positions.metres.min(axis=0) + positions.metres.max(axis=0)) / 2
+    return int(np.linalg.norm(positions.metres - centre, axis=1).argmin())
+
+
 def deploy(scenario: Scenario, seed: int) -> Deployment:
     positions = _positions(scenario, seed)
-    radio, range_m, metres = scenario.radio, scenario.network.range_m, positions.metres
-    decade_db = 10 * radio.path_loss_exponent
-    reach_db = SHADOWING_REACH * radio.shadowing_db - INTERFERENCE_FLOOR_DB
-    reach = 1 if radio.model == "disk" else 10 ** (reach_db / decade_db)
-    pairs = _pairs_within(metres, range_m * reach)
-    distance = np.linalg.norm(metres[pairs[:, 0]] - metres[pairs[:, 1]], axis=1)
-    margin_db = np.zeros(len(pairs))
-    if radio.model == "lognormal":
-        margin_db = random_stream(seed, Stream.SHADOWING).normal(0, radio.shadowing_db, len(pairs))
-        margin_db -= decade_db * np.log10(np.maximum(distance / range_m, 0.01))
-    kept = margin_db >= INTERFERENCE_FLOOR_DB
-    # The engine keeps powers in single precision, and must draw the line at 1 where we do.
-    power = (10 ** (margin_db[kept] / 10)).astype(np.float32).astype(np.float64)
-    roles = _roles(scenario, len(metres), seed)
-    return Deployment(positions, roles, pairs[kept], distance[kept], power)
+    ends = _pairs_within(positions.metres, reach_m(scenario))
+    pairs = propagate(scenario, positions.metres, ends, random_stream(seed, Stream.SHADOWING))
+    roles, station = _roles(scenario, len(positions.metres), seed), _station(scenario, positions)
+    if station is not None:
+        roles[station] = Role.BOTH
+    return Deployment(positions, roles, pairs, station)

@@ -28,12 +28,15 @@ def count_pairs(tree: KDTree, radius: float) -> int:
     return (int(tree.count_neighbors(tree, radius)) - tree.n) // 2
 
 
-def _place(layout: str | None, count: int, size: Points, rng: np.random.Generator) -> Points:
+def _place(
+    layout: str | None, count: int, size: Points, rng: np.random.Generator, *, stretch: bool = False
+) -> Points:
     if layout == "grid":
         columns = min(count, math.ceil(math.sqrt(count * size[0] / size[1])))
         rows = math.ceil(count / columns)
         cells = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
-        return np.asarray((cells + 0.5) * min(size / [columns, rows]))
+        spacing = size / [columns, rows]
+        return np.asarray((cells + 0.5) * (spacing if stretch else spacing.min()))
     if layout == "clustered":
         clumps = max(2, round(count / NODES_PER_CLUMP))
         centres = rng.random((clumps, 2)) * size
@@ -61,7 +64,7 @@ def generate(network: Network, rng: np.random.Generator) -> Points:
     """A row of x and y, in metres, for each node."""
     count = network.nodes or 0
     if network.area_m is not None:
-        return _place(network.layout, count, np.array(network.area_m), rng)
+        return _place(network.layout, count, np.array(network.area_m), rng, stretch=True)
     points = _place(network.layout, count, np.ones(2), rng)
     degree = network.degree or 0
     if degree >= count - 1:

@@ -12,14 +12,15 @@ from pydantic_core import ErrorDetails
 from motekey_crypto import InputError
 
 from .costs import find_costs
-from .scenario import RIVALS, Scenario, SettingError
-from .settings import PATH_KEYS, Settings, read_settings
+from .native import parameter_names
+from .scenario import RIVALS, Scenario, SettingError, UnknownKeyError
+from .settings import PATH_KEYS, Settings, read_settings, user_path
 
 ScenarioSource = str | Path | Scenario | None
 
 
 def known_keys(model: type[BaseModel] = Scenario, prefix: str = "") -> list[str]:
-    keys = []
+    keys = [] if prefix != "keying." else [prefix + name for name in parameter_names()]
     for name, info in model.model_fields.items():
         keys.append(prefix + name)
         for option in (info.annotation, *typing.get_args(info.annotation)):
@@ -41,6 +42,8 @@ def _unknown_key(key: str) -> str:
 
 def _explain(error: ErrorDetails) -> tuple[str, str]:
     cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, UnknownKeyError):
+        return cause.key, _unknown_key(cause.key)
     if isinstance(cause, SettingError):
         return cause.key, str(cause)
     key = ".".join(str(part) for part in error["loc"][:2])
@@ -58,13 +61,16 @@ def check_settings(settings: Settings) -> Scenario:
             raise InputError(f"{settings.place(key)}: cannot go with {rival}; keep one of them")
     # A summary must repeat its run from any folder.
     paths = {
-        k: Path(v).absolute() for k in PATH_KEYS if isinstance(v := settings.get(k), str) and v
+        k: user_path(v).absolute() for k in PATH_KEYS if isinstance(v := settings.get(k), str) and v
     }
     try:
         scenario = Scenario.model_validate(settings.overridden(paths).tables)
         find_costs(scenario)
     except ValidationError as error:
-        problems = dict(map(_explain, error.errors()))
+        # A key that takes two kinds of value fails once for each. The deeper failure says more.
+        problems = {}
+        for details in sorted(error.errors(), key=lambda e: len(e["loc"]) < 4):
+            problems.setdefault(*_explain(details))
     except SettingError as error:
         problems = {error.key: str(error)}
     else:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from motekey_crypto.native import SOURCES, installed_file, load_library
@@ -12,19 +13,57 @@ ffi, lib = load_library(
 
 
 @dataclass(frozen=True)
+class Parameter:
+    name: str
+    preset: int
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Needs:
+    """Of a pre-distributed scheme, for one choice of its parameters."""
+
+    objection: str | None
+    issuer_bytes: int
+    material_bytes: int
+    modelled_cycles: int
+
+
+@dataclass(frozen=True)
 class Scheme:
     name: str
-    pairing_type: int
+    pairing_type: int  # 0 for a pre-distributed scheme
     pairings: int
     directional: bool
+    parameters: tuple[Parameter, ...]
+
+    def needs(self, values: Sequence[int], nodes: int) -> Needs:
+        found = lib.mk_sim_scheme_needs(self.name.encode(), ffi.new("int64_t[4]", values), nodes)
+        objection = ffi.string(found.objection).decode() if found.objection else None
+        return Needs(objection, found.issuer_bytes, found.material_bytes, found.modelled_cycles)
 
 
 @functools.cache
 def schemes() -> dict[str, Scheme]:
-    found = {}
-    for entry in itertools.takewhile(
-        lambda s: s.name, map(lib.mk_sim_scheme_at, itertools.count())
-    ):
-        name = ffi.string(entry.name).decode()
-        found[name] = Scheme(name, entry.pairing_type, entry.pairings, bool(entry.directional))
-    return found
+    """The pairing schemes first."""
+    entries = itertools.takewhile(lambda s: s.name, map(lib.mk_sim_scheme_at, itertools.count()))
+    found = [
+        Scheme(
+            ffi.string(entry.name).decode(),
+            entry.pairing_type,
+            entry.pairings,
+            bool(entry.directional),
+            tuple(
+                Parameter(ffi.string(p.name).decode(), p.preset, p.least, p.most)
+                for p in entry.parameters
+                if p.name
+            ),
+        )
+        for entry in entries
+    ]
+    return {s.name: s for s in sorted(found, key=lambda s: (not s.pairing_type, s.pairing_type))}
+
+
+def parameter_names() -> list[str]:
+    return list(dict.fromkeys(p.name for scheme in schemes().values() for p in scheme.parameters))

@@ -1,4 +1,4 @@
-"""A run's summary and tables. docs/results.md describes every key and column."""
+"""A run's result and its summary. docs/results.md describes every key."""
 
 import json
 import math
@@ -9,95 +9,53 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from motekey_crypto import Role
-
-from .addresses import format_address
 from .builtin import Outcome
-from .costs import RADIO_OFF_MW, RADIO_RX_MW, RADIO_TX_MW, Costs
+from .costs import Costs
 from .deployment import Deployment
-from .native import schemes
 from .scenario import Scenario
+from .tables import DIGITS, ENERGY_PARTS, event_table, link_table, node_table
 
 FORMAT = 1
-DIGITS = 6
-ENERGY_PARTS = ("cpu", "radio_tx", "radio_rx", "radio_listen", "sleep")
+DEVICE_COUNTS = (
+    "clone_links",
+    "impersonations_accepted",
+    "replays_sent",
+    "replays_accepted",
+    "forged_identities",
+)
 FRAME_COUNTS = ("sent", "bytes", "acks", "addressed", "delivered")
-ROLE_NAMES = np.array(["", "source", "sink", "both"])
 
 
 @dataclass(frozen=True)
 class Result:
-    """The contents of summary.json, nodes.csv and links.csv."""
+    """The contents of summary.json, nodes.csv, links.csv and events.csv."""
 
     name: str
     summary: dict[str, Any]
     nodes: pd.DataFrame
     links: pd.DataFrame
+    events: pd.DataFrame
 
     def files(self) -> dict[str, bytes]:
         # A spreadsheet would run a name that starts like a formula.
         names = self.nodes["name"].str.replace(r"^(?=[=+\-@\t])", "'", regex=True)
-        tables = {"nodes.csv": self.nodes.assign(name=names), "links.csv": self.links}
+        tables = {
+            "nodes.csv": self.nodes.assign(name=names),
+            "links.csv": self.links,
+            "events.csv": self.events,
+        }
         return {
             **{n: t.to_csv(index=False, lineterminator="\n").encode() for n, t in tables.items()},
             "summary.json": (json.dumps(self.summary, indent=2) + "\n").encode(),
         }
 
 
-def _node_table(
-    scenario: Scenario, deployment: Deployment, costs: Costs, outcome: Outcome
-) -> pd.DataFrame:
-    raw, count = outcome.nodes, len(deployment.roles)
-    links = deployment.pairs[deployment.is_link]
-    keyed = links[outcome.pairs["keyed_ns"][deployment.is_link] >= 0]
-    picojoules = {
-        "cpu": raw["cpu_ns"] * costs.cpu_mw,
-        "radio_tx": raw["radio_tx_ns"] * RADIO_TX_MW,
-        "radio_rx": raw["radio_rx_ns"] * RADIO_RX_MW,
-        "radio_listen": raw["radio_listen_ns"] * RADIO_RX_MW,
-        "sleep": raw["cpu_sleep_ns"] * costs.sleep_mw + raw["radio_off_ns"] * RADIO_OFF_MW,
-    }
-    energy = {f"{part}_mj": np.round(picojoules[part] / 1e9, DIGITS) for part in ENERGY_PARTS}
-    return pd.DataFrame(
-        {
-            "address": [format_address(address) for address in deployment.positions.addresses],
-            "name": deployment.positions.names,
-            "tweak": raw["tweak"],
-            **dict(zip(("x_m", "y_m", "z_m"), deployment.positions.metres.T, strict=True)),
-            "role": ROLE_NAMES[deployment.roles],
-            "degree": np.bincount(links.ravel(), minlength=count),
-            "links_keyed": np.bincount(keyed.ravel(), minlength=count),
-            "pairings": raw["derivations"] * schemes()[scenario.keying.scheme].pairings,
-            **{name: raw[name] for name in ("retries", "overflows", "evictions")},
-            "memory_bytes": raw["secret_bytes"],
-            "link_key_bytes": 16 * raw["link_keys"],
-            "cpu_s": raw["cpu_ns"] / 1e9,
-            **energy,
-            "total_mj": sum(energy.values()),
-        }
-    ).round(DIGITS)
-
-
-def _link_table(deployment: Deployment, outcome: Outcome, nodes: pd.DataFrame) -> pd.DataFrame:
-    raw, addresses = outcome.pairs[deployment.is_link], nodes["address"].to_numpy()
-    a, b = deployment.pairs[deployment.is_link].T
-    keyed = raw["keyed_ns"] >= 0
-    return pd.DataFrame(
-        {
-            "a": addresses[a],
-            "b": addresses[b],
-            "distance_m": deployment.distance_m[deployment.is_link],
-            "role_of_a": ROLE_NAMES[raw["role_of_a"]],
-            "keyable": raw["role_of_a"] != Role(0),
-            "keyed": keyed,
-            "keyed_at_s": np.where(keyed, raw["keyed_ns"] / 1e9, np.nan),
-            "key_mismatch": raw["mismatch"] != 0,
-        }
-    ).round(DIGITS)
-
-
 def _mean(column: "pd.Series[Any]") -> float:
     return round(float(column.mean()), DIGITS)
+
+
+def _share(part: float, whole: float) -> float | None:
+    return round(part / whole, DIGITS) if whole else None
 
 
 def _keying(nodes: pd.DataFrame, links: pd.DataFrame) -> dict[str, Any]:
@@ -109,6 +67,8 @@ def _keying(nodes: pd.DataFrame, links: pd.DataFrame) -> dict[str, Any]:
     return {
         "links_keyable": int(links["keyable"].sum()),
         "links_keyed": len(times),
+        "links_by_path": int(links["path_key"].sum()),
+        "connectivity": _share(len(times), len(links)),
         "key_mismatches": int(links["key_mismatch"].sum()),
         "pairings": int(nodes["pairings"].sum()),
         "time_to_90pct_s": time_to(0.9),
@@ -117,6 +77,69 @@ def _keying(nodes: pd.DataFrame, links: pd.DataFrame) -> dict[str, Any]:
         "retries": int(nodes["retries"].sum()),
         "tables_overflowed": int(((nodes["overflows"] + nodes["evictions"]) > 0).sum()),
         "evictions": int(nodes["evictions"].sum()),
+    }
+
+
+def _clusters(nodes: pd.DataFrame, events: pd.DataFrame, outcome: Outcome) -> dict[str, Any]:
+    happened = events["kind"].value_counts()
+    taken, sent, orphans = (
+        int(outcome.nodes[name].sum()) for name in ("readings_taken", "readings_sent", "orphaned")
+    )
+    delivered = outcome.counts["readings_delivered"]
+    deaths = np.sort(nodes["died_at_s"].dropna().to_numpy())
+    half = math.ceil(len(nodes) / 2)
+    return {
+        "rounds": int(happened.get("round", 0)),
+        "heads_per_round": _share(int(happened.get("head", 0)), int(happened.get("round", 0))),
+        "readings_taken": taken,
+        "readings_sent": sent,
+        "readings_delivered": delivered,
+        "delivered_share": _share(delivered, taken),
+        "orphans": orphans,
+        "coverage": _share(sent, sent + orphans),
+        "relay_drops": int(outcome.nodes["queue_drops"].sum()),
+        "sink_keys_deleted": int(happened.get("sink_deleted", 0)),
+        "wipes": int(happened.get("wiped", 0)),
+        "deaths": len(deaths),
+        "first_death_s": float(deaths[0]) if len(deaths) else None,
+        "half_dead_s": float(deaths[half - 1]) if len(deaths) >= half else None,
+    }
+
+
+def _attack(
+    scenario: Scenario,
+    nodes: pd.DataFrame,
+    links: pd.DataFrame,
+    events: pd.DataFrame,
+    outcome: Outcome,
+) -> dict[str, Any]:
+    captured_at = nodes.set_index("address")["captured_at_s"].fillna(np.inf)
+    captured = captured_at.index[np.isfinite(captured_at)]
+    between_others = links["keyed"] & ~links["a"].isin(captured) & ~links["b"].isin(captured)
+    direct, by_path = (
+        links["exposed"][between_others & (links["path_key"] == p)] for p in (False, True)
+    )
+
+    # A device has no capture time: it was the attacker's all along.
+    joins = events[events["kind"] == "joined"]
+    member, head = (
+        captured_at.reindex(joins[end], fill_value=-1).to_numpy() for end in ("node", "peer")
+    )
+    lured = joins[(head <= joins["time_s"]) & (joins["time_s"] < member)]
+    counts = outcome.counts
+    return {
+        "captured": len(captured),
+        "other_links": len(direct),
+        "other_links_exposed": int(direct.sum()),
+        "other_links_exposed_share": _share(int(direct.sum()), len(direct)),
+        "path_links": len(by_path),
+        "path_links_exposed": int(by_path.sum()),
+        "path_links_exposed_share": _share(int(by_path.sum()), len(by_path)),
+        "fake_sinks_accepted": int(lured["peer"].nunique()),
+        "readings_stolen": int((events["kind"] == "stolen").sum()),
+        "readings_recovered": counts["readings_recovered"],
+        **{name: counts[name] for name in DEVICE_COUNTS},
+        "pairings_wasted": counts["derivations_wasted"] * scenario.keying.definition.pairings,
     }
 
 
@@ -131,16 +154,42 @@ def _warnings(scenario: Scenario, summary: dict[str, Any]) -> list[str]:
         )
     if summary["timed_out"]:
         found.append(f"the run was cut off at run.max_time_s = {scenario.run.max_time_s:g}")
-    if keying.sink_fraction < 1 and not schemes()[keying.scheme].directional:
+    if keying.sink_fraction < 1 and not keying.definition.directional:
         found.append(f"{keying.scheme} has no sink secrets, so keying.sink_fraction has no effect")
+    keyed, keyable = (summary["keying"][key] for key in ("links_keyed", "links_keyable"))
+    undisturbed = not (found or scenario.battery or scenario.clusters or scenario.attack)
+    if (
+        undisturbed
+        and keying.when == "boot"
+        and keying.confirm == "explicit"
+        and keyed < 0.99 * keyable
+    ):
+        found.append(
+            f"{keyable - keyed:,} links stayed unkeyed: raise keying.discovery_s or .hellos"
+        )
+    offered, received = summary["traffic"].values()
+    if undisturbed and keying.definition.pairing_type and received < 0.9 * offered:
+        found.append(
+            f"only {received:,} of {offered:,} messages arrived: see frames.dropped, "
+            "and raise radio.queue_frames if queue_full is high"
+        )
+    if (
+        scenario.clusters
+        and (coverage := summary["clusters"]["coverage"]) is not None
+        and coverage < 0.8
+    ):
+        found.append(
+            f"members found no head {1 - coverage:.0%} of the time: coverage grows with "
+            "clusters.head_fraction, network.degree and keying.sink_fraction"
+        )
     return found
 
 
 def collect(
     name: str, scenario: Scenario, seed: int, deployment: Deployment, costs: Costs, outcome: Outcome
 ) -> Result:
-    nodes = _node_table(scenario, deployment, costs, outcome)
-    links = _link_table(deployment, outcome, nodes)
+    nodes = node_table(scenario, deployment, costs, outcome)
+    links, events = link_table(deployment, outcome, nodes), event_table(deployment, outcome)
     energy = {part: _mean(nodes[f"{part}_mj"]) for part in ENERGY_PARTS}
     summary: dict[str, Any] = {
         "format": FORMAT,
@@ -167,5 +216,9 @@ def collect(
             key: int(outcome.nodes[key].sum()) for key in ("messages_offered", "messages_received")
         },
     }
+    if scenario.clusters or scenario.battery:
+        summary["clusters"] = _clusters(nodes, events, outcome)
+    if scenario.attack:
+        summary["attack"] = _attack(scenario, nodes, links, events, outcome)
     summary["warnings"] = deployment.positions.warnings + _warnings(scenario, summary)
-    return Result(name, summary, nodes, links)
+    return Result(name, summary, nodes, links, events)

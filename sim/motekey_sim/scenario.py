@@ -7,7 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from motekey_calibrate import all_motes
 from motekey_crypto import Suite, suite_names
 
-from .native import schemes
+from .addresses import format_address, parse_address
+from .native import Scheme, parameter_names, schemes
 
 MAX_NODES = 1_000_000
 MAX_SECONDS = 1e9
@@ -30,6 +31,21 @@ class SettingError(ValueError):
         self.key = key
 
 
+class UnknownKeyError(SettingError):
+    def __init__(self, key: str) -> None:
+        super().__init__(key, "unknown key")
+
+
+def _node_label(value: Any) -> str:
+    """An address in its one written form, or a name from a positions file."""
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        raise ValueError("should be an address or a node's name")
+    address = parse_address(value) if isinstance(value, str) else value
+    if address is not None and not 0 <= address < 1 << 64:
+        raise ValueError("should be a 64-bit address")
+    return str(value) if address is None else format_address(address)
+
+
 def _no_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
@@ -40,6 +56,9 @@ Whole = Annotated[int, BeforeValidator(_no_boolean)]
 Number = Annotated[float, BeforeValidator(_no_boolean)]
 Metres = Annotated[Number, Field(ge=0.001, le=1e7)]
 Share = Annotated[Number, Field(ge=0, le=1)]
+Seconds = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
+Devices = Annotated[Whole, Field(ge=0, le=1000)]
+NodeLabel = Annotated[str, BeforeValidator(_node_label)]
 
 
 def require_choice(key: str, value: str, choices: list[str]) -> None:
@@ -62,6 +81,8 @@ class Network(Table):
     clock_mhz: Annotated[Number, Field(ge=0.1, le=10_000)] | None = None
     costs: Literal["measured", "published"] | None = None
     profile: Annotated[str, Field(min_length=1)] | None = None
+    late_fraction: Share = 0.0
+    late_at_s: Annotated[Seconds, Field(gt=0)] = 300.0
 
     @model_validator(mode="after")
     def _fill_in(self) -> Self:
@@ -97,8 +118,13 @@ class Radio(Table):
 
 
 class Keying(Table):
+    """Its extra keys are the parameters that pre-distributed schemes declare."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Any] = Field(init=False)
+
     scheme: str = "source-sink"
-    suite: str = ""
+    suite: str | None = None
     sink_fraction: Share = 1.0
     when: Literal["boot", "on-demand"] = "boot"
     confirm: Literal["explicit", "implicit"] = "explicit"
@@ -106,27 +132,104 @@ class Keying(Table):
     discovery_s: Annotated[Number, Field(ge=0.01, le=86_400)] = 1.0
     hellos: Annotated[Whole, Field(ge=1, le=100)] = 3
     retries: Annotated[Whole, Field(ge=0, le=100)] = 5
+    path_keys: bool = False
+    unproved_per_min: Annotated[Number, Field(ge=0, le=60_000)] = 0.0
+    unproved_burst: Annotated[Whole, Field(ge=1, le=255)] = 8
 
-    @model_validator(mode="after")
-    def _suits_the_suite(self) -> Self:
-        require_choice("keying.scheme", self.scheme, list(schemes()))
-        scheme = schemes()[self.scheme]
-        self.suite = self.suite or DEFAULT_SUITES[scheme.pairing_type]
-        require_choice("keying.suite", self.suite, suite_names())
-        if (given := Suite(self.suite).pairing_type) != scheme.pairing_type:
+    @property
+    def definition(self) -> Scheme:
+        return schemes()[self.scheme]
+
+    @property
+    def parameters(self) -> list[int]:
+        return [self.__pydantic_extra__[p.name] for p in self.definition.parameters]
+
+    def _check_parameters(self) -> None:
+        given = self.__pydantic_extra__
+        if unknown := [name for name in given if name not in parameter_names()]:
+            raise UnknownKeyError(f"keying.{unknown[0]}")
+        for name, value in given.items():
+            if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 != 0:
+                raise SettingError(f"keying.{name}", f"should be a whole number; got {value!r:.80}")
+            given[name] = int(value)
+        for p in self.definition.parameters:
+            if not p.least <= given.setdefault(p.name, p.preset) <= p.most:
+                raise SettingError(f"keying.{p.name}", f"should be from {p.least} to {p.most:,}")
+        if objection := self.definition.needs(self.parameters, nodes=2).objection:
+            raise SettingError("keying", objection)
+
+    def _check_suite(self) -> None:
+        wanted = self.definition.pairing_type
+        if self.suite is not None:
+            require_choice("keying.suite", self.suite, suite_names())
+        # A pre-distributed scheme uses none, but may share a scenario with one that does.
+        self.suite = (self.suite or DEFAULT_SUITES[wanted]) if wanted else None
+        if self.suite and (given := Suite(self.suite).pairing_type) != wanted:
             others = " or ".join(s.name for s in schemes().values() if s.pairing_type == given)
             raise SettingError(
                 "keying.suite",
-                f"{self.scheme} needs a type-{scheme.pairing_type} suite, and {self.suite} is type "
-                f"{given}; set keying.suite={DEFAULT_SUITES[scheme.pairing_type]}, "
-                f"or keying.scheme={others}",
+                f"{self.scheme} needs a type-{wanted} suite, and {self.suite} is type {given}; "
+                f"set keying.suite={DEFAULT_SUITES[wanted]}, or keying.scheme={others}",
             )
+
+    @model_validator(mode="after")
+    def _suits_the_scheme(self) -> Self:
+        require_choice("keying.scheme", self.scheme, list(schemes()))
+        self._check_parameters()
+        self._check_suite()
         if self.scheme == "dupont-enge" and self.sink_fraction < 1:
             raise SettingError(
                 "keying.sink_fraction",
                 "dupont-enge needs both secrets on every node; set it to 1, "
                 "or keying.scheme=source-sink",
             )
+        if self.path_keys and (self.when, self.confirm) != ("boot", "explicit"):
+            raise SettingError(
+                "keying.path_keys",
+                "they travel over links keyed at boot with explicit confirmation",
+            )
+        if 0 < self.unproved_per_min < 0.001:
+            raise SettingError(
+                "keying.unproved_per_min", "should be 0 (no limit) or at least 0.001"
+            )
+        return self
+
+
+class Clusters(Table):
+    head_fraction: Annotated[Number, Field(ge=0.0001, le=1)] = 0.05
+    rounds: Annotated[Whole, Field(ge=1, le=65_535)] = 20
+    round_s: Annotated[Number, Field(ge=1, le=86_400)] | None = None
+    base_station: NodeLabel = "centre"
+    delete_sink_key_below_degree: Annotated[Whole, Field(ge=0, le=65_535)] = 0
+
+
+class Battery(Table):
+    capacity_j: Annotated[Number, Field(ge=0.001, le=1e9)] = 50.0
+    delete_sink_key_below: Share = 0.2
+    wipe_below: Share = 0.02
+    spread: Share = 0.0
+    sudden_fraction: Share = 0.0
+    sudden_within_s: Seconds = 600.0
+
+
+class Attack(Table):
+    capture: Annotated[Whole, Field(ge=0, le=MAX_NODES)] | list[NodeLabel] = 50
+    strategy: Literal["random", "region", "heads", "low-battery", "greedy"] = "random"
+    at_s: Seconds | None = None
+    interval_s: Annotated[Number, Field(ge=0, le=1e6)] = 0.0
+    fake_sink: bool = False
+    loud_db: Annotated[Number, Field(ge=0, le=100)] = 20.0
+    clones: Devices = 0
+    impersonators: Devices = 0
+    replayers: Devices = 0
+    flooders: Devices = 0
+    inject_hz: Annotated[Number, Field(ge=0.001, le=1000)] = 1.0
+    inject_for_s: Annotated[Number, Field(gt=0, le=1e6)] = 300.0
+
+    @model_validator(mode="after")
+    def _has_something_to_clone(self) -> Self:
+        if self.clones and not self.capture:
+            raise SettingError("attack.clones", "there is no node to clone; raise attack.capture")
         return self
 
 
@@ -138,7 +241,7 @@ class Traffic(Table):
 
 class Run(Table):
     crypto: Literal["real", "modelled"] = "real"
-    min_time_s: Annotated[Number, Field(ge=0, le=MAX_SECONDS)] = 0.0
+    min_time_s: Seconds = 0.0
     max_time_s: Annotated[Number, Field(ge=0.001, le=MAX_SECONDS)] = 86_400.0
 
     @model_validator(mode="after")
@@ -156,17 +259,29 @@ class Scenario(Table):
     radio: Radio = Field(default_factory=Radio)
     keying: Keying = Field(default_factory=Keying)
     traffic: Traffic = Field(default_factory=Traffic)
+    clusters: Clusters | None = None
+    battery: Battery | None = None
+    attack: Attack | None = None
     run: Run = Field(default_factory=Run)
 
     @model_validator(mode="after")
     def _give_keying_a_reason(self) -> Self:
         """On demand, or with implicit confirmation, nothing is keyed until something is sent."""
         if self.traffic.peers is None:
-            if self.keying.when == "on-demand":
+            if self.clusters is not None:
+                self.traffic.peers = 0
+            elif self.keying.when == "on-demand":
                 self.traffic.peers = 1
             else:
                 implicit = self.keying.confirm == "implicit"
                 self.traffic.peers = self.keying.max_neighbours if implicit else 0
+        return self
+
+    @model_validator(mode="after")
+    def _give_heads_time(self) -> Self:
+        """On demand, a head derives a key for every member within the round."""
+        if self.clusters is not None and self.clusters.round_s is None:
+            self.clusters.round_s = 300.0 if self.keying.when == "on-demand" else 120.0
         return self
 
     def to_dict(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import re
 import tomllib
 from collections import Counter
@@ -18,6 +19,12 @@ from .text_files import read_text
 
 MAX_SCENARIO_BYTES = 1 << 20
 PATH_KEYS = ("network.positions", "network.profile")
+
+
+def user_path(text: str) -> Path:
+    if "\0" in text:
+        raise InputError(f"{text!r}: a path cannot hold a null character")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises for an unknown user)
 
 
 def dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -153,7 +160,9 @@ def _line_numbers(text: str) -> dict[str, int]:
 
 
 def _parse(path: Path, text: str) -> Settings:
-    settings = Settings(path.stem, places={"": str(path)}, question=_opening_comment(text))
+    settings = Settings(
+        path.stem.strip(".") or "scenario", places={"": str(path)}, question=_opening_comment(text)
+    )
     if text.lstrip().startswith("{"):
         summary = json.loads(text)
         if not isinstance(summary.get("scenario"), dict):
@@ -193,5 +202,5 @@ def read_settings(source: str | Path | None) -> Settings:
         settings.sweep_folders = dict.fromkeys(entries, path.parent)
     for key in PATH_KEYS:
         if isinstance(value := settings.get(key), str) and value:
-            settings._assign(key, path.parent / Path(value).expanduser())
+            settings._assign(key, path.parent / user_path(value))
     return settings

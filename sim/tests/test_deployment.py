@@ -17,7 +17,7 @@ def deployed(seed=1, **overrides):
 
 
 def mean_degree(deployment):
-    return 2 * deployment.is_link.sum() / len(deployment.roles)
+    return 2 * deployment.pairs.is_link.sum() / len(deployment.roles)
 
 
 @pytest.mark.parametrize("ratio", [0.08, 0.6, 1.0, 1.2, math.sqrt(2)])
@@ -48,13 +48,13 @@ def test_a_degree_out_of_reach_links_every_pair(layout, nodes):
 
 @pytest.mark.parametrize("degree", [4, 8, 12, 20])
 def test_a_grid_gives_inner_nodes_exactly_the_degree(degree):
-    degrees = np.bincount(deployed(network_layout="grid", network_degree=degree).pairs.ravel())
+    degrees = np.bincount(deployed(network_layout="grid", network_degree=degree).pairs.ends.ravel())
     assert np.median(degrees) == degrees.max() == degree
 
 
 def test_clumps_spread_the_degrees():
     def spread(layout):
-        return np.bincount(deployed(network_layout=layout).pairs.ravel()).std()
+        return np.bincount(deployed(network_layout=layout).pairs.ends.ravel()).std()
 
     assert spread("clustered") > 1.5 * spread("uniform") > 2 * spread("grid")
 
@@ -62,14 +62,14 @@ def test_clumps_spread_the_degrees():
 def test_a_link_is_a_pair_within_range_in_three_dimensions(tmp_path):
     path = tmp_path / "tower.txt"
     path.write_text("1 0 0 0.1\n2 0 0 0.4\n3 0 0 0.71\n")
-    assert deployed(network_positions=path, network_range_m=0.3).pairs.tolist() == [[0, 1]]
+    assert deployed(network_positions=path, network_range_m=0.3).pairs.ends.tolist() == [[0, 1]]
 
 
 def test_shadowing_links_as_many_pairs_as_the_model_expects():
     deployment = deployed(radio_model="lognormal", radio_shadowing_db=6)
     expected = norm.cdf(-30 * np.log10(pdist(deployment.positions.metres) / 30) / 6).sum()
-    assert deployment.is_link.sum() == pytest.approx(expected, rel=0.02)
-    assert (~deployment.is_link).any()
+    assert deployment.pairs.is_link.sum() == pytest.approx(expected, rel=0.02)
+    assert (~deployment.pairs.is_link).any()
 
 
 @pytest.mark.parametrize("size", [{"network_degree": 5000}, {"network_area_m": [10, 10]}])

@@ -76,6 +76,15 @@ def test_a_profile_of_ones_own_sets_the_costs(run, tmp_path):
         (["keying.scheme=sok", "keying.suite=mnt160"], "sok needs a type-1 suite"),
         (["keying.scheme=dupont-enge", "keying.sink_fraction=0.5"], "needs both secrets"),
         (["radio.duty_cycle=0.001"], "would wake for 1 ms"),
+        (["keying.poool=5"], "did you mean keying.pool"),
+        (["keying.scheme=eg", "keying.ring=1.5"], "keying.ring: should be a whole number"),
+        (["keying.scheme=eg", "keying.pool=100"], "ring must not exceed pool"),
+        (["keying.scheme=blom", "keying.lambda=5000"], "keying.lambda: should be from 0 to 1,000"),
+        (["keying.path_keys=true", "keying.when=on-demand"], "keyed at boot"),
+        (["attack.capture=-1"], "attack.capture: should be greater"),
+        (['attack.capture=["05-43-32-ff-02-d9-08-5"]'], "not a whole EUI-64"),
+        (["attack.capture=0", "attack.clones=1"], "no node to clone"),
+        (["clusters.round=1"], "did you mean clusters.round"),
         (["format=2"], "format: should be 1"),
     ],
 )
@@ -93,10 +102,11 @@ def test_a_wrong_setting_names_its_place_and_the_fix(assignments, message):
         ),
         ("[radio]\nloss = 2\n[run]\ncrypto = 1\n", r"line 2: radio.loss: .*\n.*line 4: run.crypto"),
         ("[keying]\nscheme = sok\n", "line 2.*text in quotes"),
+        ('[network]\npositions = "a\\u0000"', "null character"),
         ('{"a": 1}', "not the summary.json"),
         ("a = " + "[" * 100_000, "a.toml"),
     ],
-    ids=["key", "values", "syntax", "json", "nesting"],
+    ids=["key", "values", "syntax", "null", "json", "nesting"],
 )
 def test_a_wrong_file_names_its_line(tmp_path, text, message):
     (tmp_path / "a.toml").write_text(text)

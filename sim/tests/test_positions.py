@@ -18,6 +18,7 @@ SAME_NODES = {
     "title and empty rows": b"Site B\xe4r,,\n,,\nid,x,y\n1,21.5,23\n,,\n2,4,-0.25\n",
     "comments": b"# x and y are in metres\n1 21.5 23\n# moved\n2 4 -0.25\n",
     "commented header": b"# x y id\n21.5 23 1\n4 -0.25 2\n",
+    "commented header with a unit": b"# id x y (metres)\n1 21.5 23\n2 4 -0.25\n",
     "EUI-64": b"mac,x,y,z\n00-00-00-00-00-00-00-01,21.5,23,0\n0000000000000002,4,-0.25,0\n",
 }
 
@@ -50,6 +51,17 @@ def test_names_and_blanks_get_unused_addresses(read):
     assert "line 4" in positions.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (b"id,x,y,height\n1,2,3,4\n", "'height' is ignored"),
+        (b"id,x,y\n1,2,3\n2,4,5\nTotal,6,8\n", "line 4: 'Total' is no address"),
+    ],
+)
+def test_a_doubtful_file_gets_a_warning(read, content, warning):
+    assert warning in read(content).warnings[0]
+
+
 def test_three_columns_of_fractions_are_coordinates(read):
     assert read(b"1 2 3\n4.5 5 6\n").metres.tolist() == [[1, 2, 3], [4.5, 5, 6]]
 
@@ -70,6 +82,10 @@ def test_three_columns_of_fractions_are_coordinates(read):
         (b"99999999999999999999 1 2\n", "does not fit"),
         (b"id,lat,lon\n1,41.8,-87.6\n", "line 1: convert latitude"),
         (b"id,x,y,X\n1,2,3,4\n", "two columns are called x"),
+        (b'id,x,y\n1,"1,200",3\n', "line 2: x is 1,200: is the comma decimal"),
+        (b"id;x;y\n1;950.5;3\n2;1,200;3\n", "line 3: x is 1,200"),
+        (b"id,x,y,z (cm)\n1,2,3,4\n", "line 1: z is in cm"),
+        (b"1 0 0\nid x y\n3 4 4\n", "line 1: a position above the header"),
         (b"1 2 3 4 5\n", "line 1: expected 2 to 4 values"),
     ],
 )

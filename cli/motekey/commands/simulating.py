@@ -54,7 +54,7 @@ def run(
 def compare(
     scenarios: Annotated[list[str], typer.Argument(help="TOML files or shipped scenarios.")],
     assignments: Assignments = None,
-    seed: Annotated[int, typer.Option(help="Fixes every result.")] = 1,
+    seed: Annotated[int | None, typer.Option(help="Fixes every result. Default: 1.")] = None,
     out: OutFolder = None,
     force: Force = False,
     threads: Threads = None,

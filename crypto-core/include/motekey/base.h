@@ -25,7 +25,8 @@ typedef enum {
     MK_BAD_SCALAR,      /* outside 1 .. r - 1 */
     MK_BAD_ROLE,        /* the suite has no such role, or the credential lacks its secret */
     MK_BAD_LENGTH,
-    MK_BAD_TAG
+    MK_BAD_TAG,
+    MK_NO_KEY /* a pre-distributed scheme left this pair without a shared secret */
 } mk_status;
 
 /* A long operation calls `call(context)` at least every 100 ms of mote time, so that the caller can
@@ -34,6 +35,9 @@ typedef struct {
     void (*call)(void *context);
     void *context;
 } mk_yield;
+
+/* Calls the hook, if there is one. */
+void mk_pause(const mk_yield *yield);
 
 /* Zeroes memory in a way that the compiler cannot drop. */
 void mk_wipe(void *memory, size_t length);

@@ -28,7 +28,8 @@ typedef uint8_t mk_role;
 #define MK_ROLE_SINK 2
 #define MK_ROLE_BOTH 3
 
-/* The caller owns the secrets. A type-1 suite's only secret, sA, goes in `source_secret`. */
+/* The caller owns the secrets. A type-1 suite's only secret, sA, goes in `source_secret`, and so
+ * does pre-distributed key material. */
 typedef struct {
     uint8_t network[MK_NETWORK_BYTES];
     mk_identity identity;
@@ -64,9 +65,11 @@ typedef struct mk_suite {
 mk_status mk_derive_key(const mk_suite *suite, uint8_t key[MK_KEY_BYTES], const mk_credential *own,
                         const mk_identity *peer, mk_role role, const mk_yield *yield);
 
-/* The last step of a suite's derive_key: the KDF over the pairing value, identities and roles. */
-void mk_key_from_value(const mk_suite *suite, uint8_t key[MK_KEY_BYTES], const uint8_t *value,
-                       const mk_credential *own, const mk_identity *peer, mk_role role);
+/* The last step of every derivation: the KDF over the shared value, the identities and the roles.
+ * `suite_id` is 0 where there is no suite. */
+void mk_key_from_value(uint8_t key[MK_KEY_BYTES], const uint8_t *value, size_t value_bytes,
+                       uint8_t suite_id, const mk_credential *own, const mk_identity *peer,
+                       mk_role role);
 
 /* The role that the other end plays. */
 mk_role mk_role_opposite(mk_role role);

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+void mk_pause(const mk_yield *yield) {
+    if (yield != NULL) {
+        yield->call(yield->context);
+    }
+}
+
 void mk_wipe(void *memory, size_t length) {
     memset(memory, 0, length);
     __asm__ volatile("" : : "r"(memory) : "memory");

@@ -39,15 +39,16 @@ mk_role mk_role_opposite(mk_role role) {
     return role == MK_ROLE_SOURCE || role == MK_ROLE_SINK ? role ^ MK_ROLE_BOTH : role;
 }
 
-void mk_key_from_value(const mk_suite *suite, uint8_t key[MK_KEY_BYTES], const uint8_t *value,
-                       const mk_credential *own, const mk_identity *peer, mk_role role) {
+void mk_key_from_value(uint8_t key[MK_KEY_BYTES], const uint8_t *value, size_t value_bytes,
+                       uint8_t suite_id, const mk_credential *own, const mk_identity *peer,
+                       mk_role role) {
     /* Both ends put the lower identity first. */
     bool own_first = memcmp(&own->identity, peer, MK_IDENTITY_BYTES) < 0;
     kdf_info info;
-    start_info(&info, KEY_LABEL, own->network, suite->id, own_first ? &own->identity : peer,
+    start_info(&info, KEY_LABEL, own->network, suite_id, own_first ? &own->identity : peer,
                own_first ? role : mk_role_opposite(role));
     info.identities[1] = own_first ? *peer : own->identity;
-    mk_kdf(key, MK_KEY_BYTES, value, suite->value_bytes, (const uint8_t *)&info, sizeof info);
+    mk_kdf(key, MK_KEY_BYTES, value, value_bytes, (const uint8_t *)&info, sizeof info);
 }
 
 mk_status mk_derive_key(const mk_suite *suite, uint8_t key[MK_KEY_BYTES], const mk_credential *own,

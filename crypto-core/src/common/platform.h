@@ -58,10 +58,4 @@ __extension__ typedef unsigned __int128 mk_double_limb;
 #define MK_PASTE(a, b) MK_PASTE_NOW(a, b)
 #define MK_NAME(name) MK_PASTE(MK_PREFIX, name)
 
-static inline void mk_pause(const mk_yield *yield) {
-    if (yield != NULL) {
-        yield->call(yield->context);
-    }
-}
-
 #endif

@@ -28,7 +28,7 @@ static MK_OWN_FRAME void finish_key(const mk_suite *suite, uint8_t *key, const g
                                     const mk_credential *own, const mk_identity *peer) {
     uint8_t value[GF4_BYTES];
     gf4_encode(value, f);
-    mk_key_from_value(suite, key, value, own, peer, MK_ROLE_BOTH);
+    mk_key_from_value(key, value, sizeof value, suite->id, own, peer, MK_ROLE_BOTH);
     mk_wipe(value, sizeof value);
 }
 

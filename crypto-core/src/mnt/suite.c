@@ -70,7 +70,7 @@ static MK_OWN_FRAME void finish_key(const mk_suite *suite, uint8_t *key, const f
                                     mk_role role) {
     uint8_t value[FP4_BYTES];
     fp4_encode(value, f);
-    mk_key_from_value(suite, key, value, own, peer, role);
+    mk_key_from_value(key, value, sizeof value, suite->id, own, peer, role);
     mk_wipe(value, sizeof value);
 }
 

@@ -13,11 +13,27 @@ MK_BEGIN_DECLS
 #define MK_BOOT_NONCE_BYTES 8
 
 typedef enum {
-    MK_FRAME_HELLO,  /* "I am here" */
-    MK_FRAME_PROMPT, /* a hello to one peer: "I cannot open your frames; introduce yourself" */
-    MK_FRAME_OPEN,   /* protected, with the sender's identity and both nonces: "answer me" */
-    MK_FRAME_DATA    /* protected, and short */
+    MK_FRAME_HELLO,    /* "I am here" */
+    MK_FRAME_PROMPT,   /* a hello to one peer: "I cannot open your frames; introduce yourself" */
+    MK_FRAME_ADVERT,   /* a hello that says "I am a head this round" */
+    MK_FRAME_BEACON,   /* "the base station is this many hops from me" */
+    MK_FRAME_OPEN,     /* protected, with the sender's identity and both nonces: "answer me" */
+    MK_FRAME_DATA,     /* protected, and short */
+    MK_FRAME_SERVICE,  /* DATA for the peer's stack, whose payload starts with an mk_service */
+    MK_FRAME_AGGREGATE /* protected from a head to the base station, across relays */
 } mk_frame_kind;
+
+typedef enum {
+    MK_SERVICE_JOIN,       /* round (2) */
+    MK_SERVICE_ACCEPT,     /* round */
+    MK_SERVICE_READING,    /* round, value (2) */
+    MK_SERVICE_PATH_OFFER, /* address of the far end, key: "pass this on" */
+    MK_SERVICE_PATH_KEY    /* address of the far end, key: "passed on" */
+} mk_service;
+
+#define MK_JOIN_BYTES 3
+#define MK_READING_BYTES 5
+#define MK_PATH_BYTES 25
 
 /* A node's half of a session. `boot` is drawn anew at every boot. `generation` counts how often the
  * peer has restarted since, so that frames from its earlier boots cannot pass as fresh. */
@@ -36,7 +52,8 @@ typedef struct {
     mk_identity receiver;
     mk_nonce sender_nonce;
     mk_nonce receiver_nonce;
-    uint32_t counter;
+    uint8_t hops;           /* of a beacon, from the base station; of an aggregate, so far */
+    uint32_t counter;       /* of a beacon, its round */
     const uint8_t *payload; /* after mk_frame_parse: the ciphertext, with the tag behind it */
     uint8_t payload_length;
 } mk_frame;
@@ -49,6 +66,9 @@ uint8_t mk_frame_write(uint8_t bytes[MK_MAX_FRAME_BYTES], const mk_frame *frame,
 /* False if the bytes are no frame of this version. `frame` points into them afterwards. */
 bool mk_frame_parse(mk_frame *frame, const uint8_t from[MK_ADDRESS_BYTES], const uint8_t *bytes,
                     size_t length);
+
+/* Counts one more hop in the bytes of an AGGREGATE frame. False if it has gone too far. */
+bool mk_frame_add_hop(uint8_t *bytes);
 
 /* Verifies a parsed, protected frame and decrypts its payload. */
 bool mk_frame_open(uint8_t payload[MK_MAX_PAYLOAD_BYTES], const mk_frame *frame,

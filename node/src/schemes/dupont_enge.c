@@ -11,5 +11,5 @@ const mk_scheme mk_scheme_dupont_enge = {
     .pairing_type = 3,
     .pairings = 2,
     .link_role = link_role,
-    .derive = mk_derive_key,
+    .derive = mk_derive_by_pairing,
 };

@@ -16,5 +16,5 @@ const mk_scheme mk_scheme_source_sink = {
     .pairings = 1,
     .directional = true,
     .link_role = link_role,
-    .derive = mk_derive_key,
+    .derive = mk_derive_by_pairing,
 };

@@ -15,7 +15,11 @@ class Air final : private MacUser {
     std::vector<Time> arrivals;
 
     explicit Air(Topology nodes, const mk_sim_config &config = plain_config())
-        : topology(std::move(nodes)), mac(config, topology, clock, *this) {}
+        : topology(std::move(nodes)), mac(config, topology, clock, *this) {
+        for (NodeId node = 0; node < topology.nodes.size(); node++) {
+            mac.switch_on(node, node + 1);
+        }
+    }
 
     void send_longest(NodeId from, NodeId to) {
         mac.send(from, {false, to + 1, MK_MAX_FRAME_BYTES, {}});
@@ -38,6 +42,7 @@ class Air final : private MacUser {
         arrivals.push_back(clock.now());
         return true;
     }
+    void packet_aired(const Packet & /*packet*/) override {}
     void mac_is_free(NodeId /*node*/) override {}
 };
 
@@ -85,7 +90,7 @@ double collision_share(const Topology &topology, const mk_sim_config &config = p
 }
 
 TEST(Mac, HiddenTerminalsCollideAndOthersOnlyOnEqualBackoffs) {
-    EXPECT_EQ(collision_share(network(3, {{0, 1, 1}, {1, 2, 1}})), 1.0);
+    EXPECT_EQ(collision_share(network(3, {{0, 1, 1, 0}, {1, 2, 1, 0}})), 1.0);
     EXPECT_NEAR(collision_share(clique(3)), 1.0 / 8, 0.025);
 }
 
@@ -93,7 +98,7 @@ TEST(Mac, AStrongFrameThatStartsFirstSurvivesAWeakOne) {
     mk_sim_config config = plain_config();
     config.any_overlap_collides = 0;
     // The strong sender is first, or ties and is handled first, in 36 of 64 draws.
-    EXPECT_NEAR(collision_share(network(3, {{0, 1, 1000}, {1, 2, 1}}), config), 1 - 18.0 / 64,
+    EXPECT_NEAR(collision_share(network(3, {{0, 1, 1000, 0}, {1, 2, 1, 0}}), config), 1 - 18.0 / 64,
                 0.025);
 }
 

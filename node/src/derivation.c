@@ -1,0 +1,124 @@
+/* Which key to derive next, and the rate limit that keeps forged identities from burning the CPU.
+ */
+#include "internal.h"
+
+enum { NOT_WANTED, FOR_LATER, PEER_WAITS, WE_WAIT };
+
+static uint8_t urgency(const mk_node *node, const mk_link *link) {
+    if (link->state != MK_LINK_HEARD) {
+        return NOT_WANTED;
+    }
+    if (is_needed(link)) {
+        return WE_WAIT;
+    }
+    if (link->peer_waiting) {
+        return PEER_WAITS;
+    }
+    return node->config.on_demand ? NOT_WANTED : FOR_LATER;
+}
+
+static bool take_token(mk_node *node, uint32_t now_ms) {
+    const mk_node_config *config = &node->config;
+    while (node->rate_tokens < config->unproved_burst && is_due(node->rate_refill_ms, now_ms)) {
+        node->rate_tokens++;
+        node->rate_refill_ms += config->unproved_interval_ms;
+    }
+    if (node->rate_tokens == config->unproved_burst) {
+        node->rate_refill_ms = now_ms + config->unproved_interval_ms;
+    }
+    if (node->rate_tokens == 0) {
+        return false;
+    }
+    node->rate_tokens--;
+    return true;
+}
+
+void mk_derivation_proved(mk_node *node, mk_link *link) {
+    if (link->rate_taken && node->rate_tokens < node->config.unproved_burst) {
+        node->rate_tokens++;
+    }
+    link->rate_taken = false;
+}
+
+static void request_job(mk_node *node, const mk_identity *peer, mk_role role, bool for_station,
+                        mk_request *request) {
+    node->computing = true;
+    request->kind = MK_REQUEST_COMPUTE;
+    request->job.peer = *peer;
+    request->job.role = role;
+    request->job.for_station = for_station;
+}
+
+void mk_derivation_poll(mk_node *node, uint32_t now_ms, mk_request *request) {
+    const mk_cluster *cluster = &node->cluster;
+    if (cluster->is_head && cluster->phase == MK_PHASE_JOINING && !cluster->has_station_key) {
+        request_job(node, &node->config.clusters.station, mk_reporting_role(node->config.scheme),
+                    true, request);
+        return;
+    }
+    mk_link *best = NULL;
+    uint8_t most = NOT_WANTED;
+    for (uint16_t i = 0; i < node->link_count; i++) {
+        if (urgency(node, &node->links[i]) > most) {
+            best = &node->links[i];
+            most = urgency(node, best);
+        }
+    }
+    if (best == NULL) {
+        return;
+    }
+    /* What the node needs for itself is not limited: a flood must not keep it from its head. */
+    if (most != WE_WAIT && node->config.unproved_interval_ms > 0) {
+        if (!take_token(node, now_ms)) {
+            want_timer(request, node->rate_refill_ms);
+            return;
+        }
+        best->rate_taken = true;
+    }
+    best->state = MK_LINK_DERIVING;
+    request_job(node, &best->peer, best->role, false, request);
+}
+
+void mk_job_run(mk_job *job, const mk_node_config *config, const mk_yield *yield) {
+    job->status = config->scheme->derive(job->key, &config->setup, &config->credential, &job->peer,
+                                         job->role, yield);
+}
+
+/* Pairings pace a node's frames by themselves. Quick derivations would have every node open all its
+ * links at once, and jam the channel. */
+static uint32_t opening_delay_ms(mk_node *node) {
+    uint32_t spread = 4 * node->config.discovery_ms;
+    uint32_t paced = 8 * node->config.derive_ms;
+    return spread > paced ? draw_jitter(node, spread - paced) : 0;
+}
+
+static void take_key(mk_node *node, mk_link *link, const mk_job *job, uint32_t now_ms) {
+    if (job->status != MK_OK) {
+        link->state = job->status == MK_NO_KEY ? MK_LINK_KEYLESS : MK_LINK_REJECTED;
+        mk_link_fail_messages(link);
+    } else {
+        link->state = MK_LINK_DERIVED;
+        memcpy(link->key, job->key, MK_KEY_BYTES);
+        if (link->peer_waiting || is_needed(link)) {
+            mk_link_begin_opening(link, now_ms);
+        } else if (!node->config.implicit_confirm) {
+            mk_link_begin_opening(link, now_ms + opening_delay_ms(node));
+        }
+    }
+    link->peer_waiting = false;
+}
+
+void mk_node_computed(mk_node *node, mk_job *job, uint32_t now_ms) {
+    mk_link *link = mk_node_link_as(node, job->peer.address, job->role);
+    node->computing = false;
+    node->stats.derivations += job->status == MK_OK;
+    if (job->for_station) {
+        node->cluster.has_station_key = job->status == MK_OK;
+        node->cluster.is_head = node->cluster.is_head && job->status == MK_OK;
+        memcpy(node->cluster.station_key, job->key, MK_KEY_BYTES);
+    } else if (link != NULL && link->state == MK_LINK_DERIVING) {
+        /* Otherwise a frame that arrived meanwhile has given the link another identity. */
+        take_key(node, link, job, now_ms);
+    }
+    mk_wipe(job, sizeof *job);
+}

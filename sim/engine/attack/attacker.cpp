@@ -1,0 +1,169 @@
+#include "attack/attacker.hpp"
+
+#include "attack/eavesdropper.hpp"
+
+namespace motekey {
+
+Attacker::Attacker(World &world, std::deque<Mote> &motes)
+    : world_(world), motes_(motes), random_(world.config.seed, Stream::attacker),
+      victims_(world, motes, random_), loot_(world, motes[0].memory().flash) {
+    if (world.config.attack.at_ns != NEVER) {
+        world.clock.plan(
+            world.config.attack.at_ns, [this] { begin(); }, true);
+    }
+}
+
+void Attacker::keying_is_quiet() {
+    if (world_.config.attack.at_ns == NEVER) {
+        begin();
+    }
+}
+
+// Beacons and aggregates hold no single reading and no link's secret, so they are not kept.
+void Attacker::overhear(const Packet &packet) {
+    mk_frame frame;
+    if (packet.parse(frame) && frame.kind != MK_FRAME_BEACON && frame.kind != MK_FRAME_AGGREGATE &&
+        !(frame.kind == MK_FRAME_OPEN && packet.broadcast)) {
+        recordings_.push_back(packet);
+    }
+}
+
+void Attacker::begin() {
+    const mk_sim_attack &attack = world_.config.attack;
+    attack.interval_ns > 0 ? capture_at_intervals(attack.captures) : capture(attack.captures);
+    for (auto device = NodeId(world_.topology.node_count()); device < motes_.size(); device++) {
+        launch(device);
+    }
+}
+
+void Attacker::capture(size_t count) {
+    for (NodeId node : victims_.choose(count)) {
+        world_.progress.stop_if_cancelled();
+        Mote &mote = motes_[node];
+        mote.turn_hostile();
+        loot_.add(mote.memory());
+        captured_.push_back(node);
+        world_.journal.note(MK_SIM_CAPTURED, node);
+        if (world_.config.attack.fake_sink != 0) {
+            mote.take_over(loot_.complete(mote.memory().flash), true);
+        }
+    }
+}
+
+void Attacker::capture_at_intervals(int64_t left) {
+    capture(std::min<int64_t>(left, 1));
+    if (left > 1) {
+        world_.clock.plan(
+            world_.clock.now() + world_.config.attack.interval_ns,
+            [this, left] { capture_at_intervals(left - 1); }, true);
+    }
+}
+
+void Attacker::run_stack(NodeId device, Enrolment enrolment) {
+    random_.fill(enrolment.seed.data(), enrolment.seed.size());
+    motes_[device].take_over(loot_.complete(std::move(enrolment)),
+                             world_.config.attack.fake_sink != 0);
+}
+
+void Attacker::launch(NodeId device) {
+    const Topology &topology = world_.topology;
+    const int64_t kind = topology.nodes[device].kind;
+    if (kind == MK_SIM_CLONE && !captured_.empty()) {
+        NodeId original = captured_[device % captured_.size()];
+        run_stack(device, loot_.memory_of(topology.nodes[original].address)->flash);
+    } else if (kind == MK_SIM_IMPERSONATOR) {
+        std::vector<NodeId> free;
+        for (NodeId node = 0; node < topology.node_count(); node++) {
+            if (!motes_[node].is_hostile() &&
+                !(world_.config.rounds > 0 && node == world_.config.station)) {
+                free.push_back(node);
+            }
+        }
+        if (!free.empty()) {
+            NodeId victim = free[random_.below(free.size())];
+            run_stack(device, loot_.forge(loot_.make_identity(topology.nodes[victim].address)));
+        }
+    } else if (kind == MK_SIM_REPLAYER || kind == MK_SIM_FLOODER) {
+        world_.mac.switch_on(device, topology.nodes[device].address);
+        Time offset = Time(random_.below(world_.config.attack.injection_interval_ns));
+        world_.clock.plan(
+            world_.clock.now() + offset,
+            [this, device] { inject(device, world_.config.attack.injections); }, true);
+    }
+}
+
+void Attacker::inject(NodeId device, int64_t left) {
+    if (world_.mac.is_free(device)) {
+        bool floods = world_.topology.nodes[device].kind == MK_SIM_FLOODER;
+        if (std::optional<Packet> packet = floods ? forged_frame() : replayed_frame(device)) {
+            packet->honest = false;
+            (floods ? world_.journal.counts.forged_identities
+                    : world_.journal.counts.replays_sent)++;
+            world_.mac.send(device, *packet);
+        }
+    }
+    if (left > 1) {
+        world_.clock.plan(
+            world_.clock.now() + world_.config.attack.injection_interval_ns,
+            [this, device, left] { inject(device, left - 1); }, true);
+    }
+}
+
+std::optional<Packet> Attacker::replayed_frame(NodeId device) {
+    const Topology &topology = world_.topology;
+    std::set<uint64_t> in_range;
+    for (size_t e = topology.first_edge(device); e < topology.first_edge(device + 1); e++) {
+        if (topology.edge(e).audible()) {
+            in_range.insert(topology.nodes[topology.edge(e).to].address);
+        }
+    }
+    Replayer &replayer = replayers_[device];
+    mk_frame frame;
+    for (; replayer.scanned < recordings_.size(); replayer.scanned++) {
+        const Packet &packet = recordings_[replayer.scanned];
+        if (packet.honest && in_range.count(packet.to) != 0 && packet.parse(frame) &&
+            frame.kind >= MK_FRAME_OPEN) {
+            replayer.usable.push_back(replayer.scanned);
+        }
+    }
+    if (replayer.usable.empty()) {
+        return std::nullopt;
+    }
+    return recordings_[replayer.usable[random_.below(replayer.usable.size())]];
+}
+
+// An OPEN frame to everyone, from a new identity. It jumps the queue of derivations, works on nodes
+// that key on demand, and claims the sink's role so that even a source-only node must answer.
+Packet Attacker::forged_frame() {
+    Packet packet;
+    packet.broadcast = true;
+    packet.from = random_.below(UINT64_MAX);
+    packet.serial = world_.journal.next_serial();
+    mk_frame frame{};
+    frame.kind = MK_FRAME_OPEN;
+    frame.role = mk_role_opposite(mk_reporting_role(motes_[0].memory().flash.scheme));
+    frame.sender = loot_.make_identity(packet.from);
+    frame.counter = 1;
+    Key any_key;
+    random_.fill(any_key.data(), any_key.size());
+    random_.fill(frame.sender_nonce.boot, MK_BOOT_NONCE_BYTES);
+    packet.length = mk_frame_write(packet.bytes.data(), &frame, any_key.data());
+    return packet;
+}
+
+void Attacker::read_recordings() {
+    const Topology &topology = world_.topology;
+    Journal &journal = world_.journal;
+    const Findings findings =
+        motekey::read_recordings(recordings_, loot_, world_.workers, world_.progress);
+    for (size_t pair = 0; pair < topology.pairs.size(); pair++) {
+        journal.pairs[pair].exposed = int64_t(
+            findings.links.count(std::minmax(topology.nodes[topology.pairs[pair].a].address,
+                                             topology.nodes[topology.pairs[pair].b].address)));
+    }
+    journal.counts.readings_recovered =
+        std::count_if(findings.readings.begin(), findings.readings.end(),
+                      [&](const auto &reading) { return journal.stolen.count(reading) == 0; });
+}
+
+} // namespace motekey

@@ -1,0 +1,45 @@
+// The attacker: it records every frame, captures nodes, and runs its own devices.
+#pragma once
+
+#include "attack/loot.hpp"
+#include "attack/victims.hpp"
+
+namespace motekey {
+
+class Attacker {
+  public:
+    Attacker(World &world, std::deque<Mote> &motes);
+
+    void overhear(const Packet &packet);
+    void keying_is_quiet();
+    // Writes what the recordings give away into the journal.
+    void read_recordings();
+
+    const Loot &loot() const { return loot_; }
+
+  private:
+    struct Replayer {
+        size_t scanned = 0;
+        std::vector<size_t> usable; // recordings whose receiver is in its range
+    };
+
+    World &world_;
+    std::deque<Mote> &motes_;
+    Random random_;
+    Victims victims_;
+    Loot loot_;
+    std::vector<NodeId> captured_;
+    std::vector<Packet> recordings_;
+    std::map<NodeId, Replayer> replayers_;
+
+    void begin();
+    void capture(size_t count);
+    void capture_at_intervals(int64_t left);
+    void launch(NodeId device);
+    void run_stack(NodeId device, Enrolment enrolment);
+    void inject(NodeId device, int64_t left);
+    std::optional<Packet> replayed_frame(NodeId device);
+    Packet forged_frame();
+};
+
+} // namespace motekey

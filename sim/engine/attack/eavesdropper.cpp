@@ -1,0 +1,169 @@
+#include "attack/eavesdropper.hpp"
+
+#include <cstring>
+
+namespace motekey {
+namespace {
+
+struct Guess {
+    Key key;
+    bool overheard; // a path key, which the two ends may never have settled on
+};
+
+// One link, seen from its lower address.
+struct Conversation {
+    std::vector<std::pair<mk_nonce, mk_nonce>> sessions;
+    std::vector<Guess> guesses;
+};
+
+using Partner = std::pair<uint64_t, mk_role>; // the higher address, and the lower one's role
+
+bool is_link_frame(const mk_frame &frame) {
+    return frame.kind >= MK_FRAME_OPEN && frame.kind <= MK_FRAME_SERVICE;
+}
+
+class Eavesdropper {
+  public:
+    Findings findings;
+
+    explicit Eavesdropper(const Loot &loot) : loot_(loot) {}
+
+    void survey(const Packet &packet, const mk_frame &frame) {
+        if (frame.kind <= MK_FRAME_ADVERT || frame.kind == MK_FRAME_OPEN) {
+            identities_.emplace(packet.from, frame.sender);
+        }
+        if (frame.kind == MK_FRAME_OPEN && !packet.broadcast) {
+            auto nonces = packet.from < packet.to
+                              ? std::pair(frame.sender_nonce, frame.receiver_nonce)
+                              : std::pair(frame.receiver_nonce, frame.sender_nonce);
+            auto &sessions = conversation(packet.from, packet.to, frame.role).sessions;
+            if (std::none_of(sessions.begin(), sessions.end(), [&](const auto &known) {
+                    return std::memcmp(&known, &nonces, sizeof nonces) == 0;
+                })) {
+                sessions.push_back(nonces);
+            }
+        }
+    }
+
+    void guess_keys(Workers &workers, const Progress &progress) {
+        std::vector<uint64_t> addresses;
+        for (const auto &entry : conversations_) {
+            addresses.push_back(entry.first);
+        }
+        workers.for_each(addresses.size(), [&](size_t i) {
+            progress.stop_if_cancelled();
+            guess_keys_of(addresses[i]);
+        });
+    }
+
+    // In the order of sending, so that a path key is known before the frames under it.
+    void attempt(const Packet &packet, mk_frame &frame) {
+        if (identities_.count(packet.from) == 0 || identities_.count(packet.to) == 0) {
+            return;
+        }
+        frame.sender = identities_.at(packet.from);
+        frame.receiver = identities_.at(packet.to);
+        const Conversation &known = conversation(packet.from, packet.to, frame.role);
+        std::array<uint8_t, MK_MAX_PAYLOAD_BYTES> payload{};
+        for (const auto &[lower, higher] : known.sessions) {
+            frame.sender_nonce = packet.from < packet.to ? lower : higher;
+            frame.receiver_nonce = packet.from < packet.to ? higher : lower;
+            for (const Guess &guess : known.guesses) {
+                if ((!guess.overheard || frame.kind != MK_FRAME_OPEN) &&
+                    mk_frame_open(payload.data(), &frame, guess.key.data())) {
+                    take(packet, frame, payload.data());
+                    return;
+                }
+            }
+        }
+    }
+
+  private:
+    const Loot &loot_;
+    std::map<uint64_t, mk_identity> identities_;
+    std::map<uint64_t, std::map<Partner, Conversation>> conversations_;
+
+    Conversation &conversation(uint64_t from, uint64_t to, mk_role sender_role) {
+        return from < to ? conversations_[from][{to, sender_role}]
+                         : conversations_[to][{from, mk_role_opposite(sender_role)}];
+    }
+
+    void guess_from_capture(Conversation &link, uint64_t own, const mk_identity &peer,
+                            mk_role role) {
+        const Memory *memory = loot_.memory_of(own);
+        if (memory == nullptr) {
+            return;
+        }
+        Guess guess{{}, false};
+        for (const mk_link &entry : memory->links) {
+            if (std::memcmp(&entry.peer, &peer, sizeof peer) == 0) {
+                std::copy_n(entry.key, MK_KEY_BYTES, guess.key.begin());
+                link.guesses.push_back(guess);
+            }
+        }
+        if (memory->flash.derive(guess.key, peer, role) == MK_OK) {
+            link.guesses.push_back(guess);
+        }
+    }
+
+    void guess_keys_of(uint64_t lower) {
+        auto own = identities_.find(lower);
+        if (own == identities_.end()) {
+            return;
+        }
+        const Enrolment forged = loot_.forge(own->second);
+        for (auto &[partner, link] : conversations_.at(lower)) {
+            auto peer = identities_.find(partner.first);
+            if (peer == identities_.end()) {
+                continue;
+            }
+            guess_from_capture(link, lower, peer->second, partner.second);
+            guess_from_capture(link, partner.first, own->second, mk_role_opposite(partner.second));
+            Guess guess{{}, false};
+            if (forged.derive(guess.key, peer->second, partner.second) == MK_OK) {
+                link.guesses.push_back(guess);
+            }
+        }
+    }
+
+    void take(const Packet &packet, const mk_frame &frame, const uint8_t *payload) {
+        if (packet.honest) {
+            findings.links.emplace(std::minmax(packet.from, packet.to));
+        }
+        if (frame.kind != MK_FRAME_SERVICE) {
+            return;
+        }
+        if (payload[0] == MK_SERVICE_READING && packet.honest) {
+            findings.readings.emplace(packet.from, payload[1] << 8U | payload[2]);
+        } else if (frame.payload_length == MK_PATH_BYTES) {
+            uint64_t near_end = payload[0] == MK_SERVICE_PATH_OFFER ? packet.from : packet.to;
+            Guess guess{{}, true};
+            std::copy_n(payload + 1 + MK_ADDRESS_BYTES, MK_KEY_BYTES, guess.key.begin());
+            conversation(near_end, address_number(payload + 1), MK_ROLE_BOTH)
+                .guesses.push_back(guess);
+        }
+    }
+};
+
+} // namespace
+
+Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot, Workers &workers,
+                         const Progress &progress) {
+    Eavesdropper eavesdropper(loot);
+    mk_frame frame;
+    for (const Packet &packet : recordings) {
+        if (packet.parse(frame)) {
+            eavesdropper.survey(packet, frame);
+        }
+    }
+    eavesdropper.guess_keys(workers, progress);
+    for (const Packet &packet : recordings) {
+        progress.stop_if_cancelled();
+        if (packet.parse(frame) && is_link_frame(frame) && !packet.broadcast) {
+            eavesdropper.attempt(packet, frame);
+        }
+    }
+    return std::move(eavesdropper.findings);
+}
+
+} // namespace motekey

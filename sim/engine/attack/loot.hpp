@@ -1,0 +1,36 @@
+// What the attacker has: the memories of captured nodes, and whatever it can make of them.
+#pragma once
+
+#include <map>
+
+#include "mote.hpp"
+
+namespace motekey {
+
+class Loot {
+  public:
+    // `network` lends only what is public: the scheme, its setup and the network's identifier.
+    Loot(const World &world, const Enrolment &network);
+
+    void add(const Memory &memory);
+    const std::map<uint64_t, Memory> &memories() const { return memories_; }
+    const Memory *memory_of(uint64_t address) const;
+
+    // Its best guess at the secrets of a node that it has not captured.
+    Enrolment forge(const mk_identity &target) const;
+    // A captured node's own secrets, with made-up ones in place of any that it lacks.
+    Enrolment complete(Enrolment captured) const;
+    // Any address can be given a tweak that nodes accept, as the hashes are public.
+    mk_identity make_identity(uint64_t address) const;
+
+  private:
+    Enrolment public_;
+    Authority counterfeiter_; // with a master key of the attacker's own
+    std::map<uint64_t, Memory> memories_;
+    const Enrolment *best_captured_ = nullptr;
+    Bytes learned_;
+
+    Enrolment counterfeit(const mk_identity &identity) const;
+};
+
+} // namespace motekey

@@ -1,0 +1,67 @@
+#include "journal.hpp"
+
+namespace motekey {
+
+Journal::Journal(const Topology &topology, const Clock &clock)
+    : pairs(topology.pairs.size(), {MK_ROLE_NONE, 0, NEVER, 0, 0}), topology_(topology),
+      clock_(clock), first_proofs_(topology.pairs.size()) {
+    for (size_t i = 0; i < topology.node_count(); i++) {
+        addresses_.insert(topology.nodes[i].address);
+    }
+}
+
+void Journal::note(int64_t kind, int64_t node, int64_t peer, int64_t count) {
+    events.push_back({clock_.now(), kind, node, peer, count});
+}
+
+uint32_t Journal::next_serial() {
+    accepted_.push_back(false);
+    return uint32_t(accepted_.size() - 1);
+}
+
+void Journal::derivation_begun(const mk_identity &peer) {
+    counts.derivations_wasted += addresses_.count(address_number(peer.address)) == 0 ? 1 : 0;
+}
+
+// A confirmed link is never evicted, so it is keyed from the second end's proof on.
+void Journal::link_confirmed(const Edge &edge, const mk_link &link, Time done) {
+    bool at_a = topology_.pairs[edge.pair].a == edge.to;
+    Proof &first =
+        first_proofs_[edge.pair].at((at_a ? link.role : mk_role_opposite(link.role)) - 1);
+    mk_sim_pair_result &pair = pairs[edge.pair];
+    if (first.time == NEVER) {
+        first = {done, edge.to};
+    } else if (first.verifier != edge.to && pair.keyed_ns == NEVER) {
+        pair.keyed_ns = std::max(first.time, done);
+        pair.by_path = link.by_path ? 1 : 0;
+    }
+}
+
+void Journal::reception(const Edge &edge, const Packet &packet, const mk_node &receiver,
+                        bool receiver_is_hostile, const mk_reception &reception, Time done) {
+    const int64_t sender_kind = topology_.nodes[edge.from].kind;
+    if (reception.outcome == MK_RECEIVED_OK && !receiver_is_hostile) {
+        bool again = sender_kind == MK_SIM_REPLAYER && accepted_[packet.serial];
+        counts.replays_accepted += again ? 1 : 0;
+        accepted_[packet.serial] = true;
+    }
+    mk_frame frame;
+    if (reception.link_confirmed && packet.parse(frame)) {
+        const mk_link *link =
+            mk_node_link_as(&receiver, frame.sender.address, mk_role_opposite(frame.role));
+        if (sender_kind == MK_SIM_NODE) {
+            link_confirmed(edge, *link, done);
+        } else if (!receiver_is_hostile) {
+            counts.clone_links += sender_kind == MK_SIM_CLONE ? 1 : 0;
+            counts.impersonations_accepted += sender_kind == MK_SIM_IMPERSONATOR ? 1 : 0;
+        }
+    }
+    if (reception.news == MK_NEWS_JOINED && sender_kind != MK_SIM_REPLAYER) {
+        note(MK_SIM_JOINED, edge.to, edge.from);
+    } else if (reception.news == MK_NEWS_READING && receiver_is_hostile && packet.honest &&
+               stolen.emplace(packet.from, receiver.cluster.round).second) {
+        note(MK_SIM_STOLEN, edge.from, edge.to);
+    }
+}
+
+} // namespace motekey

@@ -1,0 +1,44 @@
+// What the simulator notes about a run, from a view that no node has.
+#pragma once
+
+#include <set>
+#include <unordered_set>
+
+#include "mac.hpp"
+#include "motekey/node.h"
+
+namespace motekey {
+
+class Journal {
+  public:
+    mk_sim_counts counts{};
+    std::vector<mk_sim_event> events;
+    std::vector<mk_sim_pair_result> pairs;
+    std::set<std::pair<uint64_t, uint16_t>> stolen; // readings, by sender and round
+
+    Journal(const Topology &topology, const Clock &clock);
+
+    void note(int64_t kind, int64_t node, int64_t peer = -1, int64_t count = 1);
+    uint32_t next_serial();
+    void derivation_begun(const mk_identity &peer);
+
+    // `done` is when the receiver's CPU finishes with the frame.
+    void reception(const Edge &edge, const Packet &packet, const mk_node &receiver,
+                   bool receiver_is_hostile, const mk_reception &reception, Time done);
+
+  private:
+    const Topology &topology_;
+    const Clock &clock_;
+    std::unordered_set<uint64_t> addresses_;
+    std::vector<bool> accepted_; // by serial
+
+    struct Proof {
+        Time time = NEVER;
+        NodeId verifier = 0;
+    };
+    std::vector<std::array<Proof, 3>> first_proofs_; // by pair, and the role of its node a
+
+    void link_confirmed(const Edge &edge, const mk_link &link, Time done);
+};
+
+} // namespace motekey

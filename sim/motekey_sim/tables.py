@@ -1,0 +1,111 @@
+"""A run's tables of nodes, links and events. docs/results.md describes every column."""
+
+import numpy as np
+import pandas as pd
+
+from motekey_crypto import Role
+
+from .addresses import format_address
+from .builtin import Outcome
+from .costs import RADIO_OFF_MW, RADIO_RX_MW, RADIO_TX_MW, Costs
+from .deployment import Deployment
+from .native import lib
+from .scenario import Scenario
+
+DIGITS = 6
+ENERGY_PARTS = ("cpu", "radio_tx", "radio_rx", "radio_listen", "sleep")
+ROLE_NAMES = np.array(["", "source", "sink", "both"])
+EVENT_KINDS = (
+    "round",
+    "head",
+    "joined",
+    "captured",
+    "stolen",
+    "sink_deleted",
+    "wiped",
+    "died",
+    "booted",
+)
+
+
+def event_table(deployment: Deployment, outcome: Outcome) -> pd.DataFrame:
+    """The attacker's own devices are called device-1 and so on."""
+    raw, devices = outcome.events, len(outcome.nodes) - len(deployment.roles)
+    addresses = map(format_address, deployment.positions.addresses)
+    labels = np.array([*addresses, *(f"device-{n + 1}" for n in range(devices)), ""], object)
+    kinds = {getattr(lib, f"MK_SIM_{kind.upper()}"): kind for kind in EVENT_KINDS}
+    return pd.DataFrame(
+        {
+            "time_s": np.round(raw["time_ns"] / 1e9, DIGITS),
+            "kind": pd.Series(raw["kind"]).map(kinds),
+            "node": labels[raw["node"]],
+            "peer": labels[raw["peer"]],
+            "count": raw["count"],
+        }
+    )
+
+
+def node_table(
+    scenario: Scenario, deployment: Deployment, costs: Costs, outcome: Outcome
+) -> pd.DataFrame:
+    count, pairs = len(deployment.roles), deployment.pairs
+    raw, links = outcome.nodes[:count], pairs.ends[pairs.is_link]
+    keyed = links[outcome.pairs["keyed_ns"][: len(pairs.ends)][pairs.is_link] >= 0]
+    picojoules = {
+        "cpu": raw["cpu_ns"] * costs.cpu_mw,
+        "radio_tx": raw["radio_tx_ns"] * RADIO_TX_MW,
+        "radio_rx": raw["radio_rx_ns"] * RADIO_RX_MW,
+        "radio_listen": raw["radio_listen_ns"] * RADIO_RX_MW,
+        "sleep": raw["cpu_sleep_ns"] * costs.sleep_mw + raw["radio_off_ns"] * RADIO_OFF_MW,
+    }
+    energy = {f"{part}_mj": np.round(picojoules[part] / 1e9, DIGITS) for part in ENERGY_PARTS}
+
+    def time_of(kind: int) -> "pd.Series[float]":
+        events = outcome.events[outcome.events["kind"] == kind]
+        return pd.Series(events["time_ns"] / 1e9, events["node"]).reindex(range(count))
+
+    return pd.DataFrame(
+        {
+            "address": [format_address(address) for address in deployment.positions.addresses],
+            "name": deployment.positions.names,
+            "tweak": raw["tweak"],
+            **dict(zip(("x_m", "y_m", "z_m"), deployment.positions.metres.T, strict=True)),
+            "role": ROLE_NAMES[deployment.roles],
+            "base_station": np.arange(count) == deployment.station,
+            "degree": np.bincount(links.ravel(), minlength=count),
+            "links_keyed": np.bincount(keyed.ravel(), minlength=count),
+            "pairings": raw["derivations"] * scenario.keying.definition.pairings,
+            **{name: raw[name] for name in ("retries", "overflows", "evictions")},
+            "memory_bytes": raw["secret_bytes"],
+            "link_key_bytes": 16 * raw["link_keys"],
+            "rounds_led": raw["rounds_led"],
+            "rounds_orphaned": raw["orphaned"],
+            "sink_deleted_at_s": time_of(lib.MK_SIM_SINK_DELETED),
+            "captured_at_s": time_of(lib.MK_SIM_CAPTURED),
+            "died_at_s": time_of(lib.MK_SIM_DIED),
+            "cpu_s": raw["cpu_ns"] / 1e9,
+            **energy,
+            "total_mj": sum(energy.values()),
+        }
+    ).round(DIGITS)
+
+
+def link_table(deployment: Deployment, outcome: Outcome, nodes: pd.DataFrame) -> pd.DataFrame:
+    pairs, addresses = deployment.pairs, nodes["address"].to_numpy()
+    raw = outcome.pairs[: len(pairs.ends)][pairs.is_link]
+    a, b = pairs.ends[pairs.is_link].T
+    keyed, by_path = raw["keyed_ns"] >= 0, raw["by_path"] != 0
+    return pd.DataFrame(
+        {
+            "a": addresses[a],
+            "b": addresses[b],
+            "distance_m": pairs.distance_m[pairs.is_link],
+            "role_of_a": ROLE_NAMES[np.where(by_path, Role.BOTH, raw["role_of_a"])],
+            "keyable": (raw["role_of_a"] != Role(0)) | keyed,
+            "keyed": keyed,
+            "keyed_at_s": np.where(keyed, raw["keyed_ns"] / 1e9, np.nan),
+            "key_mismatch": raw["mismatch"] != 0,
+            "path_key": by_path,
+            "exposed": keyed & (raw["exposed"] != 0),
+        }
+    ).round(DIGITS)
