@@ -1,1 +1,1 @@
-"""Figures, drawn from what the result files hold."""
+"""Figures and reports, made from what the result files hold."""

@@ -10,15 +10,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from .quantities import ENERGY_LABELS
 from .style import ALARM, COLOURS, DASHES, HATCHES, new_figure, plain, tidy
 
-ENERGY_LABELS = {
-    "cpu": "CPU",
-    "radio_tx": "transmitting",
-    "radio_rx": "receiving",
-    "radio_listen": "idle listening",
-    "sleep": "asleep",
-}
 MAX_CURVE_POINTS = 1000
 
 
@@ -35,7 +29,8 @@ class Run(Protocol):
 
 def describe(summary: dict[str, Any]) -> str:
     keying, network = summary["scenario"]["keying"], summary["scenario"]["network"]
-    return f"{keying['scheme']} on {keying['suite']}, {network['mote']}"
+    suite = f" on {keying['suite']}" if keying.get("suite") else ""
+    return f"{keying['scheme']}{suite}, {network['mote']}"
 
 
 def network_figure(run: Run) -> Figure:
@@ -81,15 +76,20 @@ def network_figure(run: Run) -> Figure:
     return figure
 
 
+def keying_curve(run: Run) -> tuple[list[float], list[float]]:
+    """Times, and the percentage of all links that is keyed at each."""
+    times = np.sort(run.links["keyed_at_s"].dropna().to_numpy())
+    picked = np.unique(
+        np.linspace(0, len(times) - 1, min(len(times), MAX_CURVE_POINTS)).astype(int)
+    )
+    return [0, *times[picked]], [0, *(100 * (picked + 1) / max(1, len(run.links)))]
+
+
 def draw_keying_time(axes: Axes, runs: Sequence[Run]) -> None:
     for index, run in enumerate(runs):
-        times = np.sort(run.links["keyed_at_s"].dropna().to_numpy())
-        picked = np.unique(
-            np.linspace(0, len(times) - 1, min(len(times), MAX_CURVE_POINTS)).astype(int)
-        )
-        share = np.append(0, 100 * (picked + 1) / max(1, len(run.links)))
+        times, share = keying_curve(run)
         axes.step(
-            [0, *times[picked], run.summary["duration_s"]],
+            [*times, run.summary["duration_s"]],
             [*share, share[-1]],
             where="post",
             label=plain(run.name),

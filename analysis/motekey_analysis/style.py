@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 COLOURS = ("#004488", "#DDAA33", "#BB5566", "#66CCEE", "#000000", "#BBBBBB")
 DASHES = ("-", "--", "-.", ":")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "p")
 HATCHES = ("", "//", "xx", "..", "\\\\")
 ALARM = "#CC3311"
 
