@@ -16,6 +16,7 @@ from motekey_sim import Result, Scenario, load_scenario
 
 from .api import compare, run, save, scenarios
 from .checkup import Check, doctor
+from .reporting import Report, report
 
 __version__ = version("motekey")
 
@@ -27,6 +28,7 @@ __all__ = [
     "Mote",
     "MotekeyError",
     "Profile",
+    "Report",
     "Result",
     "Role",
     "Scenario",
@@ -37,6 +39,7 @@ __all__ = [
     "compare",
     "doctor",
     "load_scenario",
+    "report",
     "run",
     "save",
     "scenarios",

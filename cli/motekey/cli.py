@@ -8,13 +8,14 @@ import typer
 from motekey_crypto import InputError, MotekeyError
 
 from . import __version__
-from .commands import listing, measuring, simulating
+from .commands import listing, measuring, reporting, simulating
 from .console import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     simulating.run,
     simulating.compare,
+    reporting.report,
     listing.suites,
     listing.motes,
     listing.scenarios,
