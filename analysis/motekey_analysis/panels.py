@@ -88,7 +88,7 @@ def _draw_panel(
             (dots,) = axes.plot(rows["position"], rows["value"].map(words), **style)
             dots.set_linestyle("")
         axes.set_yticks(range(len(words)), [wrapped(word[:60], 20) for word in words])
-        axes.set_ylim(-0.5, len(words) - 0.5)
+        axes.set_ylim(-0.5, max(len(words), 1) - 0.5)
         return
     means = data["mean"] * named.scale
     if means.isna().all():
@@ -141,8 +141,10 @@ def _add_series_legend(
     if len(columns) == 1:
         title = "" if columns == ["case"] else quantity(columns[0]).label
         labels = [value or NOT_SET for value in series[columns[0]]]
-    else:
+    elif columns:
         labels = [setting_label(columns, row) for row in series.itertuples(index=False)]
+    else:
+        labels = []
     handles = [Line2D([], [], **style) for style in styles[: len(labels)]]
     if partial:
         handles.append(Line2D([], [], ls="", marker="o", ms=4, mfc="white", mec="#222222"))
