@@ -14,8 +14,9 @@ from motekey_crypto import (
 )
 from motekey_sim import Result, Scenario, load_scenario
 
-from .api import compare, run, save, scenarios
+from .api import compare, run, save, scenarios, validate
 from .checkup import Check, doctor
+from .reporting import Report, report
 from .sweeps import sweep
 
 __version__ = version("motekey")
@@ -28,6 +29,7 @@ __all__ = [
     "Mote",
     "MotekeyError",
     "Profile",
+    "Report",
     "Result",
     "Role",
     "Scenario",
@@ -38,10 +40,12 @@ __all__ = [
     "compare",
     "doctor",
     "load_scenario",
+    "report",
     "run",
     "save",
     "scenarios",
     "shipped_profiles",
     "suite_names",
     "sweep",
+    "validate",
 ]

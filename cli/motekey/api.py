@@ -1,9 +1,9 @@
-"""Running, comparing and saving simulations."""
+"""Running, comparing, validating and saving simulations."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motekey_crypto import InputError
 from motekey_sim import Result, simulate
@@ -11,6 +11,9 @@ from motekey_sim.builtin import ProgressCallback
 from motekey_sim.loading import ScenarioSource, check_settings, settings_of
 from motekey_sim.output import write_files
 from motekey_sim.settings import question, shipped_scenarios
+
+if TYPE_CHECKING:
+    from .validation import Row
 
 RUN_FILES = ("network.png", "nodes.csv", "links.csv", "events.csv", "summary.json")
 COMPARISON_FILE = "comparison.png"
@@ -73,6 +76,13 @@ def compare(
     for scenario in checked:
         scenario.run.min_time_s = min(float(window), scenario.run.max_time_s)
     return [simulate(s, name=name, **options) for s, name in zip(checked, names, strict=True)]
+
+
+def validate(progress: Callable[[int, int], None] = lambda done, total: None) -> list["Row"]:
+    """Runs the simulator against closed forms and published figures. Every `ok` should be true."""
+    from .validation import run_checks  # SciPy's statistics are slow to import
+
+    return run_checks(progress)
 
 
 def _run_files(result: Result) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ import typer
 from motekey_crypto import InputError, MotekeyError
 
 from . import __version__
-from .commands import listing, measuring, simulating, sweeping
+from .commands import listing, measuring, reporting, simulating, sweeping, validating
 from .console import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,6 +16,8 @@ for command in (
     simulating.run,
     simulating.compare,
     sweeping.sweep,
+    reporting.report,
+    validating.validate,
     listing.suites,
     listing.motes,
     listing.scenarios,

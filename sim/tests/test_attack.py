@@ -97,7 +97,13 @@ def test_only_a_captured_sink_steals(run):
 def test_a_node_that_had_deleted_its_sink_secret_steals_nothing(run, when):
     def attacked(threshold):
         return run(
-            **{**ROUNDS, "keying_when": when, "clusters_rounds": 8, "clusters_round_s": 120, "keying_max_neighbours": 128},
+            **{
+                **ROUNDS,
+                "keying_when": when,
+                "clusters_rounds": 8,
+                "clusters_round_s": 120,
+                "keying_max_neighbours": 128,
+            },
             battery_capacity_j=200,
             battery_spread=0.5,
             battery_delete_sink_key_below=threshold,

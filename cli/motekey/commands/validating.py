@@ -26,6 +26,8 @@ def validate(as_json: Json = False) -> None:
             )
             for row in rows
         ]
-        print_table(["check", "quoted", "expected", "observed", "within", ""], cells, numbers_from=1)
+        print_table(
+            ["check", "quoted", "expected", "observed", "within", ""], cells, numbers_from=1
+        )
     if failed := [row.name for row in rows if not row.ok]:
         raise MotekeyError(f"{len(failed)} of {len(rows)} checks failed, the first: {failed[0]}")

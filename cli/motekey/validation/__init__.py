@@ -8,11 +8,11 @@ from motekey_sim.runner import usable_cores
 from . import key_schemes, networks, radio_and_energy
 from .rows import Row
 
-__all__ = ["Row", "validate"]
+__all__ = ["Row", "run_checks"]
 
 
-def validate(progress: Callable[[int, int], None] = lambda done, total: None) -> list[Row]:
-    """Every row's `ok` should be true. The seeds are fixed, so the outcome repeats."""
+def run_checks(progress: Callable[[int, int], None]) -> list[Row]:
+    """The seeds are fixed, so the outcome repeats."""
     checks = [*key_schemes.CHECKS, *networks.CHECKS, *radio_and_energy.CHECKS]
     rows: list[Row] = []
     pool = ThreadPoolExecutor(usable_cores())

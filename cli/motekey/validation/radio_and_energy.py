@@ -36,8 +36,16 @@ def radio() -> list[Row]:
         row("acknowledgement (ms)", theory.airtime_ms(5), 0.352, seen.ack_ns / 1e6),
         row("backoff unit (ms)", unit, 0.320, seen.backoff_unit_ns / 1e6),
         row("acknowledgement wait (ms)", theory.symbols_ms(54), 0.864, seen.ack_wait_ns / 1e6),
-        row("mean first backoff (ms)", 3.5 * unit, 1.120, seen.mean_first_backoff_ns / 1e6, four_errors),
-        row("longest backoffs (ms)", (7 + 15 + 3 * 31) * unit, 36.80, seen.longest_backoffs_ns / 1e6),
+        row(
+            "mean first backoff (ms)",
+            3.5 * unit,
+            1.120,
+            seen.mean_first_backoff_ns / 1e6,
+            four_errors,
+        ),
+        row(
+            "longest backoffs (ms)", (7 + 15 + 3 * 31) * unit, 36.80, seen.longest_backoffs_ns / 1e6
+        ),
     ]
 
     (result,) = runs({"network.nodes": 2, "keying.scheme": "sok"})
@@ -50,8 +58,15 @@ def radio() -> list[Row]:
     ):
         frame_uj = milliwatts * seen.longest_frame_ns / 1e6
         rows += [
-            _from_ledger(f"CC2420 {state} (mW)", theory.energy_mj(3, milliamps, 1), quoted_mw, milliwatts),
-            _from_ledger(f"CC2420 {state} the longest frame (uJ)", theory.energy_mj(3, milliamps, longest), quoted_uj, frame_uj),
+            _from_ledger(
+                f"CC2420 {state} (mW)", theory.energy_mj(3, milliamps, 1), quoted_mw, milliwatts
+            ),
+            _from_ledger(
+                f"CC2420 {state} the longest frame (uJ)",
+                theory.energy_mj(3, milliamps, longest),
+                quoted_uj,
+                frame_uj,
+            ),
         ]
     return rows
 

@@ -24,7 +24,9 @@ class Row:
     ok: bool
 
 
-def row(name: str, expected: float, quoted: float, observed: float, tolerance: float = EXACT) -> Row:
+def row(
+    name: str, expected: float, quoted: float, observed: float, tolerance: float = EXACT
+) -> Row:
     formula_holds = abs(expected - quoted) <= QUOTED_PRECISION * abs(quoted)
     ok = bool(formula_holds and abs(observed - expected) <= tolerance)
     return Row(name, float(expected), float(quoted), float(observed), float(tolerance), ok)
