@@ -2,14 +2,17 @@
 UV := .tools/bin/uv
 BIN := .venv/bin
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
+DEMO := results/demo-$(shell date +%Y%m%d-%H%M%S)
 SANITIZED := build/sanitized
 PROFILES := crypto-core/calibrate/motekey_calibrate/profiles
 C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' '*.hpp' ':!*/generated/*')
 
-.PHONY: demo test test-c test-python lint format generate profiles bench wheel install test-tools clean
+.PHONY: demo test test-c test-python lint format generate profiles bench figures wheel install test-tools clean
 
 demo: install
-	$(BIN)/motekey compare type1-sok type3-source-sink type3-dupont-enge
+	$(BIN)/motekey compare type1-sok type3-source-sink type3-dupont-enge --out $(DEMO)/keying
+	$(BIN)/motekey run node-capture --out $(DEMO)/node-capture
+	$(BIN)/motekey report $(DEMO)/node-capture
 
 test: test-c test-python
 
@@ -45,6 +48,10 @@ profiles: install test-tools
 bench: install
 	$(BIN)/motekey bench
 	$(BIN)/python tools/bench_simulator.py
+
+figures: install
+	$(BIN)/motekey sweep sink-key-deletion --out build/sink-key-deletion --force
+	$(BIN)/python tools/capture_figure.py build/sink-key-deletion docs/images
 
 wheel: $(UV)
 	$(UV) build

@@ -11,6 +11,7 @@ import pandas as pd
 from .quantities import ENERGY_KEYS, MEASURES
 from .reading import Sheet, damaged, flatten, read_json, read_sheet, unguarded
 
+DEVICE_PREFIX = "device-"
 SUMMARY_FILE = "summary.json"
 REQUIRED_TEXT = ("scenario.keying.scheme", "scenario.network.mote")
 REQUIRED_NUMBERS = (
@@ -121,7 +122,13 @@ def _read_events(path: Path, nodes: pd.DataFrame) -> pd.DataFrame:
     cells = pd.DataFrame(columns=list(EVENT_COLUMNS), dtype=object)
     if path.exists():
         cells = read_sheet(path, EVENT_COLUMNS).cells
-    sheet = Sheet(path, cells[cells["kind"].isin(list(EVENT_FIELDS))])
+    # The attacker's own devices have no place on the map. What they steal is shown at its sender.
+    to_device = cells["peer"].str.startswith(DEVICE_PREFIX) & (cells["kind"] == "stolen")
+    cells = cells.assign(peer=cells["peer"].mask(to_device, cells["node"]))
+    of_device = cells["node"].str.startswith(DEVICE_PREFIX) | cells["peer"].str.startswith(
+        DEVICE_PREFIX
+    )
+    sheet = Sheet(path, cells[cells["kind"].isin(list(EVENT_FIELDS)) & ~of_device])
 
     def has(field: str) -> "pd.Series[bool]":
         return sheet.text("kind").isin([k for k, used in EVENT_FIELDS.items() if field in used])

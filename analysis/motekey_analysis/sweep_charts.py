@@ -84,27 +84,33 @@ def _captures(sweep: SavedSweep, by: Sequence[str]) -> str | None:
     return "attack.captured" if varied else None
 
 
-def default_charts(sweep: SavedSweep, x: str | None, by: Sequence[str]) -> list[Chart]:
-    arranged = arrange(sweep, x, by)
+def _applies(sweep: SavedSweep, topic: Topic) -> bool:
     schemes = sweep.varies("scenario.keying.scheme") or sweep.varies("keying.scheme")
-    charts = []
-    for topic in TOPICS:
-        if not sweep.has_values(topic.column) or (topic.compares_schemes and not schemes):
-            continue
-        if topic.name == "energy" and all(map(sweep.has_values, ENERGY_KEYS)):
-            charts.append(_energy_chart(sweep, topic, arranged))
-            continue
-        chosen = arranged
-        if x is None and topic.column == EXPOSURE:
-            chosen = arrange(sweep, _captures(sweep, by), by)
-        elif x is None and not by and topic.compares_schemes and arranged.x.startswith("attack."):
-            # Against the attack, what the schemes cost would be flat lines on top of each other.
-            scheme = "case" if sweep.varies("case") else sweep.column("keying.scheme")
-            chosen = arrange(sweep, scheme)
-        figure, data = plot_panels(sweep, chosen, [topic.column])
-        caption = _caption(data, topic.meaning)
-        charts.append(Chart(topic.name, topic.title, caption, figure, data))
-    return charts
+    if not sweep.has_values(topic.column):
+        return False
+    if topic.name == "readings-stolen":
+        return sweep.has_values("clusters.delivered_share") or bool(
+            sweep.numbers(topic.column).any()
+        )
+    return schemes or not topic.compares_schemes
+
+
+def _default_chart(sweep: SavedSweep, topic: Topic, x: str | None, by: Sequence[str]) -> Chart:
+    if topic.column == EXPOSURE:
+        x = x or _captures(sweep, by)
+    elif x is None:
+        # Against captures, what the schemes cost would be flat lines on top of each other.
+        sweep = sweep.without_idle_factors(topic.column, keep=by)
+    arranged = arrange(sweep, x, by)
+    if topic.name == "energy" and all(map(sweep.has_values, ENERGY_KEYS)):
+        return _energy_chart(sweep, topic, arranged)
+    figure, data = plot_panels(sweep, arranged, [topic.column])
+    return Chart(topic.name, topic.title, _caption(data, topic.meaning), figure, data)
+
+
+def default_charts(sweep: SavedSweep, x: str | None, by: Sequence[str]) -> list[Chart]:
+    arrange(sweep, x, by)  # refuses a bad choice even if no topic applies
+    return [_default_chart(sweep, topic, x, by) for topic in TOPICS if _applies(sweep, topic)]
 
 
 def _file_name(x: str, ys: Sequence[str], by: Sequence[str]) -> str:

@@ -1,7 +1,8 @@
 """A sweep, read back from its folder."""
 
 import difflib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,16 @@ class SavedSweep:
 
     def varies(self, column: str) -> bool:
         return column in self.runs and self.runs[column][self.succeeded].nunique() > 1
+
+    def without_idle_factors(self, column: str, keep: Sequence[str] = ()) -> "SavedSweep":
+        """Drops each axis that changes `column` under no seed, and the runs that it repeats."""
+        runs, factors = self.runs, list(self.factors)
+        for factor in [f for f in factors if f not in (*keep, "case")]:
+            others = [f for f in factors if f != factor]
+            varied_otherwise = any(runs[other].nunique() > 1 for other in others)
+            if varied_otherwise and (runs.groupby([*others, "seed"])[column].nunique() == 1).all():
+                runs, factors = runs.drop_duplicates([*others, "seed"]), others
+        return replace(self, runs=runs, factors=factors)
 
 
 def _names(path: Path, plan: dict[str, Any], key: str) -> list[str]:

@@ -201,20 +201,21 @@ def test_figures_embed_truetype_and_repeat_exactly(make_run):
 
 
 def drawn_texts(figure):
-    """The text and box of every level label that is really drawn."""
+    """Every label that is really drawn."""
     figure.draw_without_rendering()
     found = []
     for text in figure.findobj(Text):
         text.draw = lambda renderer, text=text: found.append(text)
     figure.canvas.draw()
-    shown = [text for text in dict.fromkeys(found) if text.get_visible() and text.get_text()]
-    return [(t.get_text(), t.get_window_extent()) for t in shown if t.get_rotation() % 90 == 0]
+    return [text for text in dict.fromkeys(found) if text.get_visible() and text.get_text()]
 
 
 def assert_tidy(charts):
     for chart in charts:
-        texts = drawn_texts(chart.figure)
-        assert len(texts) > 5
+        shown = drawn_texts(chart.figure)
+        assert len(shown) > 5
+        # The box around a slanted label says little about where its letters are.
+        texts = [(t.get_text(), t.get_window_extent()) for t in shown if t.get_rotation() % 90 == 0]
         for text, box in texts:
             assert all(chart.figure.bbox.contains(*c) for c in box.corners()), (chart.name, text)
         for (one, box), (other, other_box) in itertools.combinations(texts, 2):

@@ -12,6 +12,14 @@ void mk_member_hear_advert(mk_node *node, const mk_frame *advert, int8_t rssi_db
     if (cluster->phase != MK_PHASE_ADVERTS || cluster->is_head || mk_is_station(node)) {
         return;
     }
+    /* A head that failed to prove its key before goes last, or a few loud liars would crowd out
+     * every honest head for good. */
+    const mk_link *link =
+        mk_node_link_as(node, advert->sender.address, mk_reporting_role(node->config.scheme));
+    if (link != NULL &&
+        (has_no_key(link) || link->gave_up || (link->state == MK_LINK_DERIVED && link->wanted))) {
+        rssi_dbm = INT8_MIN;
+    }
     uint8_t place = 0;
     for (uint8_t i = 0; i < cluster->candidate_count; i++) {
         if (same_identity(&cluster->candidates[i].identity, &advert->sender)) {

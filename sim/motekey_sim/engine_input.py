@@ -182,7 +182,7 @@ def _devices(scenario: Scenario, deployment: Deployment, seed: int) -> tuple[Rec
     rng = random_stream(seed, Stream.ATTACKER)
     places = metres[rng.integers(len(metres), size=len(kinds))]
     places[:, :2] += rng.uniform(-0.5, 0.5, (len(kinds), 2)) * scenario.network.range_m
-    near = KDTree(metres).query_ball_point(places, reach_m(scenario), return_sorted=True)
+    near: Any = KDTree(metres).query_ball_point(places, reach_m(scenario), return_sorted=True)
     ends = [(node, len(metres) + device) for device, nodes in enumerate(near) for node in nodes]
     pairs = propagate(
         scenario, np.vstack([metres, places]), np.array(ends, np.intp).reshape(-1, 2), rng

@@ -68,7 +68,7 @@ def check_settings(settings: Settings) -> Scenario:
         find_costs(scenario)
     except ValidationError as error:
         # A key that takes two kinds of value fails once for each. The deeper failure says more.
-        problems = {}
+        problems: dict[str, str] = {}
         for details in sorted(error.errors(), key=lambda e: len(e["loc"]) < 4):
             problems.setdefault(*_explain(details))
     except SettingError as error:

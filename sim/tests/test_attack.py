@@ -88,7 +88,12 @@ def test_only_a_captured_sink_steals(run):
     tried, stole = (results[role].summary["attack"] for role in ("source", "both"))
     assert (captured(results["source"])["rounds_led"] == 6).all()
     assert (tried["fake_sinks_accepted"], tried["readings_stolen"]) == (0, 0)
-    assert results["source"].summary["clusters"]["coverage"] > 0.8
+    links, events = results["source"].links, results["source"].events
+    liars = captured(results["source"])["address"]
+    in_earshot = {*links["a"][links["b"].isin(liars)], *links["b"][links["a"].isin(liars)]}
+    assert in_earshot - set(liars) - set(events["node"][events["kind"] == "joined"]) <= set(
+        results["source"].nodes["address"][results["source"].nodes["base_station"]]
+    ), "every member should still find an honest head in some round"
     assert stole["fake_sinks_accepted"] == 8
     assert stole["readings_stolen"] > 100
 

@@ -1,0 +1,38 @@
+"""The shipped scenarios, from the run to its report."""
+
+import pandas as pd
+import pytest
+
+import motekey as api
+
+
+@pytest.mark.parametrize("name", ["cluster-sinks", "node-capture", "sink-key-deletion"])
+def test_nine_members_in_ten_find_a_head_when_every_node_can_be_a_sink(name):
+    plain = {"keying.sink_fraction": 1, "attack": None, "battery": None, "run.crypto": "modelled"}
+    assert api.run(name, {**plain, "clusters.rounds": 10}).summary["clusters"]["coverage"] >= 0.9
+
+
+def test_one_sweep_compares_every_scheme_within_one_memory_budget(motekey):
+    small = ["network.nodes=250", "sweep.seeds=1", "sweep.attack.capture=[10,50]"]
+    assert motekey("sweep", "baselines", *(f"--set={s}" for s in small), "--out", "s").status == 0
+    runs = pd.read_csv("s/results.csv").groupby("keying.scheme")
+    memory = runs["keying.memory_bytes"].max()
+    assert len(memory) == 9
+    assert set(memory.drop(["global", "sok", "source-sink", "dupont-enge"])) == {3200}
+
+    figures = motekey("report", "s", "--json").json["figures"]
+    assert "readings-stolen" not in figures
+    assert len(pd.read_csv("s/figures/exposure.csv")) == 2 * 9
+    assert len(pd.read_csv("s/figures/key-memory.csv")) == 9
+
+
+def test_a_report_counts_what_the_attackers_own_devices_steal(motekey):
+    settings = ["network.nodes=80", "attack.capture=3", "attack.clones=5", "clusters.rounds=5"]
+    summary = motekey(
+        "run", "node-capture", *(f"--set={s}" for s in settings), "--out", "r", "--json"
+    ).json
+    events = pd.read_csv("r/events.csv")
+    assert events["peer"][events["kind"] == "stolen"].str.startswith("device-").any()
+    assert motekey("report", "r").status == 0
+    curve = pd.read_csv("r/figures/readings-stolen.csv")
+    assert curve.iloc[-1, -1] == summary["attack"]["readings_stolen"]
