@@ -40,12 +40,19 @@ void mk_node_begin_rounds(mk_node *node, uint32_t first_round_ms, uint32_t now_m
     }
 }
 
+/* Periods of a fractional length are shorter and longer by turns. */
+static uint32_t period_start(const mk_node *node, uint32_t period) {
+    return (period * node->config.clusters.head_period + MK_WHOLE_ROUND / 2) / MK_WHOLE_ROUND;
+}
+
 /* LEACH's threshold p / (1 - p (r mod 1/p)) is one over the rounds left in the period. */
 static bool is_elected(mk_node *node) {
     mk_cluster *cluster = &node->cluster;
-    uint16_t period = node->config.clusters.head_period;
-    uint16_t elapsed = cluster->round % period;
-    bool drawn = draw_jitter(node, period - elapsed - 1U) == 0;
+    uint32_t round = cluster->round;
+    uint32_t period =
+        (round * MK_WHOLE_ROUND + MK_WHOLE_ROUND / 2 - 1) / node->config.clusters.head_period;
+    uint32_t elapsed = round - period_start(node, period);
+    bool drawn = draw_jitter(node, period_start(node, period + 1) - round - 1) == 0;
     cluster->led_this_period = cluster->led_this_period && elapsed > 0;
     if (cluster->led_this_period || !drawn || !(node->config.credential.roles & MK_ROLE_SINK)) {
         return false;

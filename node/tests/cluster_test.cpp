@@ -15,7 +15,8 @@ class Clusters : public testing::Test {
         bench.config.delete_sink_below_level = 2000;
         bench.config.wipe_below_level = 200;
         bench.add(1);
-        bench.config.clusters = {3, ROUND_MS, 1, bench.nodes[0].credential.identity, nullptr};
+        bench.config.clusters = {3, ROUND_MS, MK_WHOLE_ROUND, bench.nodes[0].credential.identity,
+                                 nullptr};
         bench.boot(0);
     }
 
@@ -70,7 +71,7 @@ TEST_F(Clusters, ALoudHeadWithoutItsSinkSecretGetsNothingEvenOverAKeyedLink) {
     ASSERT_TRUE(bench.keyed(2, 3));
     liar.config.credential.sink_secret = bench.nodes[0].sink.data();
     bench.nodes[2].rssi_dbm = -20;
-    member.config.clusters.head_period = UINT16_MAX;
+    member.config.clusters.head_period = 10000 * MK_WHOLE_ROUND;
     begin();
     bench.run(ROUND_MS);
     EXPECT_EQ(liar.cluster.stats.rounds_led, 1U);

@@ -65,7 +65,7 @@ typedef struct {
 
     int64_t rounds;
     int64_t round_ms;
-    int64_t head_period;
+    double head_period;
     int64_t station; /* the base station's index, if there are rounds */
     int64_t delete_sink_below_degree;
 
@@ -151,6 +151,7 @@ typedef struct {
 typedef struct {
     int64_t readings_delivered;
     int64_t readings_recovered;
+    int64_t aggregates_recovered;
     int64_t clone_links;
     int64_t impersonations_accepted;
     int64_t replays_sent;

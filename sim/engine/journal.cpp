@@ -19,6 +19,16 @@ uint32_t Journal::next_serial() {
     return uint32_t(accepted_.size() - 1);
 }
 
+void Journal::elected(NodeId node, const mk_node &head, bool hostile) {
+    note(MK_SIM_HEAD, node, -1, head.cluster.round);
+    honest_readings_[{address_number(head.boot_nonce), head.cluster.round}] = hostile ? 0 : 1;
+}
+
+void Journal::aggregate_delivered(const mk_frame &frame, const mk_aggregate &aggregate) {
+    int64_t honest = honest_readings_[{address_number(frame.sender_nonce.boot), aggregate.round}];
+    counts.readings_delivered += std::min<int64_t>(honest, aggregate.count);
+}
+
 void Journal::derivation_begun(const mk_identity &peer) {
     counts.derivations_wasted += addresses_.count(address_number(peer.address)) == 0 ? 1 : 0;
 }
@@ -49,12 +59,15 @@ void Journal::reception(const Edge &edge, const Packet &packet, const mk_node &r
     if (reception.link_confirmed && packet.parse(frame)) {
         const mk_link *link =
             mk_node_link_as(&receiver, frame.sender.address, mk_role_opposite(frame.role));
-        if (sender_kind == MK_SIM_NODE) {
+        if (sender_kind == MK_SIM_NODE && (packet.honest || !receiver_is_hostile)) {
             link_confirmed(edge, *link, done);
         } else if (!receiver_is_hostile) {
             counts.clone_links += sender_kind == MK_SIM_CLONE ? 1 : 0;
             counts.impersonations_accepted += sender_kind == MK_SIM_IMPERSONATOR ? 1 : 0;
         }
+    }
+    if (reception.news == MK_NEWS_READING && packet.honest) {
+        honest_readings_[{address_number(receiver.boot_nonce), receiver.cluster.round}]++;
     }
     if (reception.news == MK_NEWS_JOINED && sender_kind != MK_SIM_REPLAYER) {
         note(MK_SIM_JOINED, edge.to, edge.from);

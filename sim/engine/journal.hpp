@@ -20,6 +20,8 @@ class Journal {
 
     void note(int64_t kind, int64_t node, int64_t peer = -1, int64_t count = 1);
     uint32_t next_serial();
+    void elected(NodeId node, const mk_node &head, bool hostile);
+    void aggregate_delivered(const mk_frame &frame, const mk_aggregate &aggregate);
     void derivation_begun(const mk_identity &peer);
 
     // `done` is when the receiver's CPU finishes with the frame.
@@ -31,6 +33,9 @@ class Journal {
     const Clock &clock_;
     std::unordered_set<uint64_t> addresses_;
     std::vector<bool> accepted_; // by serial
+
+    // By the head's boot nonce, which tells a clone from its original, and the round.
+    std::map<std::pair<uint64_t, uint16_t>, int64_t> honest_readings_;
 
     struct Proof {
         Time time = NEVER;

@@ -69,8 +69,12 @@ void Mote::receive_next() {
     tally_.messages_received += reception.length > 0 ? 1 : 0;
     world_.journal.reception(*edge, packet, stack(), hostile_, reception,
                              world_.clock.now() + cost);
-    if (reception.news == MK_NEWS_AGGREGATE && id_ == world_.config.station) {
-        world_.journal.counts.readings_delivered += world_.station.take(stack().config, packet);
+    mk_frame frame;
+    if (reception.news == MK_NEWS_AGGREGATE && id_ == world_.config.station &&
+        packet.parse(frame)) {
+        if (const auto aggregate = world_.station.take(stack().config, frame)) {
+            world_.journal.aggregate_delivered(frame, *aggregate);
+        }
     }
     if (cost > 0) {
         work_for(cost);
@@ -111,7 +115,7 @@ bool Mote::poll() {
     mk_node_poll(&stack(), now_ms(), world_.mac.is_free(id_), &request);
     if (rounds_led_ != stack().cluster.stats.rounds_led) {
         rounds_led_ = stack().cluster.stats.rounds_led;
-        world_.journal.note(MK_SIM_HEAD, id_, -1, stack().cluster.round);
+        world_.journal.elected(id_, stack(), hostile_);
     }
     switch (request.kind) {
     case MK_REQUEST_PERSIST:

@@ -25,9 +25,12 @@ void add_stack_counts(mk_sim_node_result &total, const mk_node &stack) {
     total.retries += stack.stats.retries;
     total.queue_drops += stack.stats.queue_drops;
     total.rounds_led += stack.cluster.stats.rounds_led;
-    total.readings_taken += stack.cluster.stats.readings_taken;
-    total.readings_sent += stack.cluster.stats.readings_sent;
-    total.orphaned += stack.cluster.stats.orphaned;
+}
+
+void copy_reading_counts(mk_sim_node_result &result, const mk_node &stack) {
+    result.readings_taken = stack.cluster.stats.readings_taken;
+    result.readings_sent = stack.cluster.stats.readings_sent;
+    result.orphaned = stack.cluster.stats.orphaned;
 }
 
 uint16_t level_of(double share) { return uint16_t(std::lround(share * MK_BATTERY_FULL)); }
@@ -56,9 +59,10 @@ mk_node_config Mote::stack_config() const {
     settings.on_demand = config.on_demand != 0 && !world_.topology.is_device(id_);
     settings.implicit_confirm = config.implicit_confirm != 0 && !world_.topology.is_device(id_);
     settings.path_keys = config.path_keys != 0;
-    settings.clusters = {uint16_t(config.rounds), uint32_t(config.round_ms),
-                         uint16_t(fake_sink_ ? 1 : config.head_period), world_.station_identity,
-                         flash.station_key.empty() ? nullptr : flash.station_key.data()};
+    settings.clusters = {
+        uint16_t(config.rounds), uint32_t(config.round_ms),
+        uint32_t(std::lround(MK_WHOLE_ROUND * (fake_sink_ ? 1 : config.head_period))),
+        world_.station_identity, flash.station_key.empty() ? nullptr : flash.station_key.data()};
     if (!hostile_) {
         settings.unproved_interval_ms = uint32_t(config.unproved_interval_ms);
         settings.unproved_burst = uint8_t(config.unproved_burst);
@@ -161,7 +165,9 @@ void Mote::watch_battery() {
 
 void Mote::turn_hostile() {
     await_job();
-    hostile_ = true;
+    if (!std::exchange(hostile_, true)) {
+        copy_reading_counts(tally_, stack()); // only honest readings count
+    }
     if (on_) {
         stack().config = stack_config();
     }
@@ -187,6 +193,9 @@ void Mote::report_times(Time end, mk_sim_node_result &result) const {
 void Mote::report(Time end, mk_sim_node_result &result) const {
     result = tally_;
     add_stack_counts(result, memory_.stack);
+    if (!hostile_) {
+        copy_reading_counts(result, memory_.stack);
+    }
     result.link_keys =
         std::count_if(memory_.links.begin(), memory_.links.end(),
                       [](const mk_link &link) { return link.state >= MK_LINK_DERIVED; });

@@ -70,7 +70,7 @@ void Simulation::handle_next_event() {
 }
 
 void Simulation::run_events(bool to_the_end) {
-    while (!timed_out_) {
+    while (!timed_out_ && !over_) {
         world_.progress.stop_if_cancelled();
         while (!clock_.idle() && is_for_mote(clock_.next()) &&
                !motes_[clock_.next().node].awaits(clock_.next())) {
@@ -139,6 +139,9 @@ void Simulation::begin_rounds() {
             world_.progress.round_begun();
         });
     }
+    // Retries to a fake sink would otherwise draw the run out, and be billed as idle listening.
+    Time end = world_.first_round + config.rounds * config.round_ms * MILLISECOND;
+    clock_.plan(std::max(end, config.min_time_ns), [this] { over_ = !clock_.awaits_plans(); });
     for (Mote &mote : motes_) {
         mote.begin_rounds();
     }
@@ -147,11 +150,11 @@ void Simulation::begin_rounds() {
 void Simulation::run(mk_sim_result &result) {
     run_events(false);
     find_mismatches();
-    if (!timed_out_ && attacker_) {
-        attacker_->keying_is_quiet();
-    }
     if (!timed_out_ && world_.config.rounds > 0) {
         begin_rounds();
+    }
+    if (!timed_out_ && attacker_) {
+        attacker_->keying_is_quiet();
     }
     run_events(true);
     find_mismatches();

@@ -27,6 +27,7 @@ class Simulation final : private MacUser {
     World world_;
     std::optional<Attacker> attacker_;
     bool timed_out_ = false;
+    bool over_ = false;
 
     bool packet_arrived(const Edge &edge, const Packet &packet) override;
     void packet_aired(const Packet &packet) override;

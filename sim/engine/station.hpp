@@ -2,17 +2,17 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "authority.hpp"
-#include "mac.hpp"
 
 namespace motekey {
 
 class Station {
   public:
-    // The number of readings in the aggregate, or 0 if it is forged or was seen before.
-    int64_t take(const mk_node_config &config, const Packet &packet);
+    // Nothing if the aggregate is forged, or was seen before.
+    std::optional<mk_aggregate> take(const mk_node_config &config, mk_frame &frame);
 
   private:
     std::map<uint64_t, Key> keys_;

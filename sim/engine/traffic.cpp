@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+
+#include "topology.hpp"
 
 namespace motekey {
 
@@ -12,8 +13,12 @@ bool Traffic::offer(mk_node &stack, uint32_t now_ms, const mk_sim_config &config
         peers_chosen_ == config.traffic_peers) {
         return false;
     }
-    std::vector<uint16_t> chosen(stack.link_count - links_seen_);
-    std::iota(chosen.begin(), chosen.end(), links_seen_);
+    std::vector<uint16_t> chosen;
+    for (uint16_t index = 0; index < stack.link_count; index++) {
+        if (peers_seen_.insert(address_number(stack.links[index].peer.address)).second) {
+            chosen.push_back(index);
+        }
+    }
     links_seen_ = stack.link_count;
     random.shuffle(chosen);
     chosen.resize(std::min<size_t>(chosen.size(), config.traffic_peers - peers_chosen_));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include "api.h"
 #include "motekey/node.h"
@@ -18,6 +19,7 @@ class Traffic {
 
   private:
     std::list<mk_message> messages_;
+    std::set<uint64_t> peers_seen_;
     uint16_t links_seen_ = 0;
     int64_t peers_chosen_ = 0;
 };

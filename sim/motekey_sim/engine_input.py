@@ -75,12 +75,11 @@ def _costs(costs: Costs) -> dict[str, Any]:
 def _clusters(scenario: Scenario, deployment: Deployment) -> dict[str, Any]:
     if (clusters := scenario.clusters) is None:
         return {"station": NEVER}
-    # Without the base station, which is never a head.
-    sinks, nodes = int((deployment.roles == Role.BOTH).sum()) - 1, len(deployment.roles) - 1
+    sinks = scenario.keying.sink_fraction if scenario.keying.definition.directional else 1
     return {
         "rounds": clusters.rounds,
         "round_ms": round((clusters.round_s or 0) * 1000),
-        "head_period": max(1, round(sinks / max(1, nodes) / clusters.head_fraction)),
+        "head_period": max(1, sinks / clusters.head_fraction),
         "station": deployment.station,
         "delete_sink_below_degree": clusters.delete_sink_key_below_degree,
     }

@@ -16,7 +16,8 @@ from .scenario import Scenario
 from .tables import DIGITS, ENERGY_PARTS, event_table, link_table, node_table
 
 FORMAT = 1
-DEVICE_COUNTS = (
+ATTACK_COUNTS = (
+    "aggregates_recovered",
     "clone_links",
     "impersonations_accepted",
     "replays_sent",
@@ -80,6 +81,12 @@ def _keying(nodes: pd.DataFrame, links: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _was_honest(nodes: pd.DataFrame, events: pd.DataFrame, column: str) -> "pd.Series[bool]":
+    """A device has no capture time: it was the attacker's all along."""
+    captured_at = nodes.set_index("address")["captured_at_s"].fillna(np.inf)
+    return events["time_s"] < captured_at.reindex(events[column], fill_value=-1).to_numpy()
+
+
 def _clusters(nodes: pd.DataFrame, events: pd.DataFrame, outcome: Outcome) -> dict[str, Any]:
     happened = events["kind"].value_counts()
     taken, sent, orphans = (
@@ -87,10 +94,11 @@ def _clusters(nodes: pd.DataFrame, events: pd.DataFrame, outcome: Outcome) -> di
     )
     delivered = outcome.counts["readings_delivered"]
     deaths = np.sort(nodes["died_at_s"].dropna().to_numpy())
+    heads = int(_was_honest(nodes, events[events["kind"] == "head"], "node").sum())
     half = math.ceil(len(nodes) / 2)
     return {
         "rounds": int(happened.get("round", 0)),
-        "heads_per_round": _share(int(happened.get("head", 0)), int(happened.get("round", 0))),
+        "heads_per_round": _share(heads, int(happened.get("round", 0))),
         "readings_taken": taken,
         "readings_sent": sent,
         "readings_delivered": delivered,
@@ -113,19 +121,14 @@ def _attack(
     events: pd.DataFrame,
     outcome: Outcome,
 ) -> dict[str, Any]:
-    captured_at = nodes.set_index("address")["captured_at_s"].fillna(np.inf)
-    captured = captured_at.index[np.isfinite(captured_at)]
+    captured = nodes["address"][nodes["captured_at_s"].notna()]
     between_others = links["keyed"] & ~links["a"].isin(captured) & ~links["b"].isin(captured)
     direct, by_path = (
         links["exposed"][between_others & (links["path_key"] == p)] for p in (False, True)
     )
 
-    # A device has no capture time: it was the attacker's all along.
     joins = events[events["kind"] == "joined"]
-    member, head = (
-        captured_at.reindex(joins[end], fill_value=-1).to_numpy() for end in ("node", "peer")
-    )
-    lured = joins[(head <= joins["time_s"]) & (joins["time_s"] < member)]
+    lured = joins[_was_honest(nodes, joins, "node") & ~_was_honest(nodes, joins, "peer")]
     counts = outcome.counts
     return {
         "captured": len(captured),
@@ -138,7 +141,7 @@ def _attack(
         "fake_sinks_accepted": int(lured["peer"].nunique()),
         "readings_stolen": int((events["kind"] == "stolen").sum()),
         "readings_recovered": counts["readings_recovered"],
-        **{name: counts[name] for name in DEVICE_COUNTS},
+        **{name: counts[name] for name in ATTACK_COUNTS},
         "pairings_wasted": counts["derivations_wasted"] * scenario.keying.definition.pairings,
     }
 
@@ -156,6 +159,11 @@ def _warnings(scenario: Scenario, summary: dict[str, Any]) -> list[str]:
         found.append(f"the run was cut off at run.max_time_s = {scenario.run.max_time_s:g}")
     if keying.sink_fraction < 1 and not keying.definition.directional:
         found.append(f"{keying.scheme} has no sink secrets, so keying.sink_fraction has no effect")
+    wanted = scenario.attack.capture if scenario.attack else 0
+    if isinstance(wanted, int) and wanted and (captured := summary["attack"]["captured"]) < wanted:
+        found.append(
+            f"only {captured:,} of {wanted:,} nodes were there to capture: see attack.at_s"
+        )
     keyed, keyable = (summary["keying"][key] for key in ("links_keyed", "links_keyable"))
     undisturbed = not (found or scenario.battery or scenario.clusters or scenario.attack)
     if (

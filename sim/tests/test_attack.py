@@ -130,8 +130,57 @@ def test_a_capture_gives_away_the_nodes_own_past_readings_and_no_others(run):
     result = run(attack_capture=6, attack_at_s=5000, **ROUNDS)
     joins, victims = result.events[result.events["kind"] == "joined"], captured(result)["address"]
     own = (joins["node"].isin(victims) | joins["peer"].isin(victims)).sum()
-    assert result.summary["attack"]["readings_recovered"] == own > 0
+    led = captured(result)["rounds_led"].sum()
+    assert result.summary["attack"]["aggregates_recovered"] == led > 0
+    assert result.summary["attack"]["readings_recovered"] == own + led
     assert result.summary["attack"]["readings_stolen"] == 0
+
+
+@pytest.mark.parametrize("scheme", ["source-sink", "eg"])
+def test_a_captured_base_station_gives_away_every_aggregate(run, scheme):
+    station = {"clusters_base_station": 5, "attack_capture": [5], "attack_at_s": 5000}
+    summary = run(keying_scheme=scheme, **station, **ROUNDS).summary
+    assert summary["attack"]["aggregates_recovered"] == round(
+        6 * summary["clusters"]["heads_per_round"]
+    )
+
+
+def test_the_attackers_own_readings_and_retries_count_for_nothing(run):
+    attack = {"attack_capture": 20, "attack_clones": 10, "attack_fake_sink": True}
+    result = run(clusters_delete_sink_key_below_degree=100, **attack, **ROUNDS)
+    clusters = result.summary["clusters"]
+    assert clusters["readings_taken"] == clusters["orphans"] == 99 * 6
+    assert clusters["readings_delivered"] == clusters["heads_per_round"] == 0
+    first_round = result.events["time_s"][result.events["kind"] == "round"].min()
+    assert result.summary["duration_s"] == first_round + 6 * 300
+
+
+def test_a_wiped_node_is_refilled_from_other_captures(run):
+    result = run(
+        keying_scheme="global",
+        battery_spread=0.9,
+        attack_capture=60,
+        attack_at_s=200,
+        attack_fake_sink=True,
+        **ROUNDS,
+    )
+    wiped = captured(result)["address"][captured(result)["died_at_s"].notna()]
+    assert result.events["peer"][result.events["kind"] == "stolen"].isin(wiped).any()
+
+
+def test_revived_nodes_behave_alike_under_real_and_modelled_crypto(run):
+    attack = {"attack_capture": 20, "attack_fake_sink": True}
+    real, modelled = (
+        run(network_nodes=40, battery_capacity_j=1, run_crypto=crypto, **attack).summary
+        for crypto in ("real", "modelled")
+    )
+    assert (real["keying"], real["frames"]) == (modelled["keying"], modelled["frames"])
+
+
+def test_captures_that_fall_short_are_reported(run):
+    assert (
+        "only 12 of 50" in run(network_late_fraction=0.9, attack_capture=50).summary["warnings"][0]
+    )
 
 
 def test_a_dead_node_can_be_revived_unless_it_was_wiped(run):
@@ -156,8 +205,8 @@ def test_strategies_pick_whom_they_say(run):
 
     assert spread("region") < spread("random") / 2
     assert (victims("heads", keying_sink_fraction=0.2)["role"] == "both").all()
-    in_round_one = victims("heads", attack_at_s=60, **{**ROUNDS, "clusters_rounds": 1})
-    assert in_round_one["rounds_led"].sum() >= 7
+    in_round_one = victims("heads", **{**ROUNDS, "clusters_rounds": 1})
+    assert in_round_one["rounds_led"].sum() == 10
 
     def exposed(strategy):
         settings = {"keying_scheme": "eg", "attack_capture": 20, "attack_strategy": strategy}

@@ -69,6 +69,22 @@ def test_only_sinks_lead_and_a_join_pays_for_its_key(run):
     assert sources["pairings"].sum() < 1.1 * heads_joined.sum()
 
 
+@pytest.mark.parametrize("fraction", [0.15, 0.4, 0.7])
+def test_any_head_fraction_is_met_on_average(run, fraction):
+    settings = {
+        "keying_scheme": "global",
+        "clusters_head_fraction": fraction,
+        "clusters_rounds": 20,
+    }
+    assert run(**settings).summary["clusters"]["heads_per_round"] == pytest.approx(119 * fraction)
+
+
+def test_traffic_survives_links_that_are_deleted_under_it(run):
+    summary = run(keying_confirm="implicit", battery_capacity_j=5).summary
+    assert summary["clusters"]["sink_keys_deleted"] > 50
+    assert 0 < summary["traffic"]["messages_received"] <= summary["traffic"]["messages_offered"]
+
+
 def test_a_battery_passes_its_thresholds_in_order(run):
     result = run(battery_capacity_j=40, **DENSE)
     clusters, nodes = result.summary["clusters"], result.nodes[~result.nodes["base_station"]]

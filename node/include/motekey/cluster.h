@@ -6,13 +6,15 @@
 
 MK_BEGIN_DECLS
 
+#define MK_WHOLE_ROUND 256
 #define MK_HEAD_CANDIDATES 3
 #define MK_AGGREGATE_FRAME_BYTES 46
 
 typedef struct {
     uint16_t rounds; /* 0 turns clustering off */
     uint32_t round_ms;
-    uint16_t head_period; /* a node with a sink secret is a head once in this many rounds */
+    /* A node with a sink secret is a head once in this long, with MK_WHOLE_ROUND to the round. */
+    uint32_t head_period;
     mk_identity station;
     /* Null under a pairing scheme. Otherwise the key of mk_preload_station_key, or on the base
      * station the secret behind them all. */

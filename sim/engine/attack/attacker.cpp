@@ -14,15 +14,23 @@ Attacker::Attacker(World &world, std::deque<Mote> &motes)
 }
 
 void Attacker::keying_is_quiet() {
-    if (world_.config.attack.at_ns == NEVER) {
+    const mk_sim_attack &attack = world_.config.attack;
+    if (attack.at_ns != NEVER) {
+        return;
+    }
+    if (attack.strategy == MK_SIM_HEADS && world_.first_round != NEVER) {
+        // There is no head to pick until the first election.
+        world_.clock.plan(
+            world_.first_round + 10 * MILLISECOND, [this] { begin(); }, true);
+    } else {
         begin();
     }
 }
 
-// Beacons and aggregates hold no single reading and no link's secret, so they are not kept.
+// Beacons, relayed copies and its own forgeries would tell it nothing, so they are not kept.
 void Attacker::overhear(const Packet &packet) {
     mk_frame frame;
-    if (packet.parse(frame) && frame.kind != MK_FRAME_BEACON && frame.kind != MK_FRAME_AGGREGATE &&
+    if (packet.parse(frame) && frame.kind != MK_FRAME_BEACON && frame.hops == 0 &&
         !(frame.kind == MK_FRAME_OPEN && packet.broadcast)) {
         recordings_.push_back(packet);
     }
@@ -37,15 +45,17 @@ void Attacker::begin() {
 }
 
 void Attacker::capture(size_t count) {
-    for (NodeId node : victims_.choose(count)) {
+    const std::vector<NodeId> victims = victims_.choose(count);
+    for (NodeId node : victims) {
         world_.progress.stop_if_cancelled();
-        Mote &mote = motes_[node];
-        mote.turn_hostile();
-        loot_.add(mote.memory());
+        motes_[node].turn_hostile();
+        loot_.add(motes_[node].memory());
         captured_.push_back(node);
         world_.journal.note(MK_SIM_CAPTURED, node);
+    }
+    for (NodeId node : victims) {
         if (world_.config.attack.fake_sink != 0) {
-            mote.take_over(loot_.complete(mote.memory().flash), true);
+            run_stack(node, motes_[node].memory().flash);
         }
     }
 }
@@ -59,10 +69,10 @@ void Attacker::capture_at_intervals(int64_t left) {
     }
 }
 
-void Attacker::run_stack(NodeId device, Enrolment enrolment) {
+void Attacker::run_stack(NodeId node, Enrolment enrolment) {
+    enrolment = loot_.complete(std::move(enrolment));
     random_.fill(enrolment.seed.data(), enrolment.seed.size());
-    motes_[device].take_over(loot_.complete(std::move(enrolment)),
-                             world_.config.attack.fake_sink != 0);
+    motes_[node].take_over(enrolment, world_.config.attack.fake_sink != 0);
 }
 
 void Attacker::launch(NodeId device) {
@@ -122,7 +132,7 @@ std::optional<Packet> Attacker::replayed_frame(NodeId device) {
     for (; replayer.scanned < recordings_.size(); replayer.scanned++) {
         const Packet &packet = recordings_[replayer.scanned];
         if (packet.honest && in_range.count(packet.to) != 0 && packet.parse(frame) &&
-            frame.kind >= MK_FRAME_OPEN) {
+            frame.kind >= MK_FRAME_OPEN && frame.kind <= MK_FRAME_SERVICE) {
             replayer.usable.push_back(replayer.scanned);
         }
     }
@@ -154,13 +164,14 @@ Packet Attacker::forged_frame() {
 void Attacker::read_recordings() {
     const Topology &topology = world_.topology;
     Journal &journal = world_.journal;
-    const Findings findings =
-        motekey::read_recordings(recordings_, loot_, world_.workers, world_.progress);
+    const Findings findings = motekey::read_recordings(recordings_, loot_, world_.station_identity,
+                                                       world_.workers, world_.progress);
     for (size_t pair = 0; pair < topology.pairs.size(); pair++) {
         journal.pairs[pair].exposed = int64_t(
             findings.links.count(std::minmax(topology.nodes[topology.pairs[pair].a].address,
                                              topology.nodes[topology.pairs[pair].b].address)));
     }
+    journal.counts.aggregates_recovered = findings.aggregates;
     journal.counts.readings_recovered =
         std::count_if(findings.readings.begin(), findings.readings.end(),
                       [&](const auto &reading) { return journal.stolen.count(reading) == 0; });

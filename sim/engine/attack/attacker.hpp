@@ -36,7 +36,7 @@ class Attacker {
     void capture(size_t count);
     void capture_at_intervals(int64_t left);
     void launch(NodeId device);
-    void run_stack(NodeId device, Enrolment enrolment);
+    void run_stack(NodeId node, Enrolment enrolment);
     void inject(NodeId device, int64_t left);
     std::optional<Packet> replayed_frame(NodeId device);
     Packet forged_frame();

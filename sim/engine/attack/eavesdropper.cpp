@@ -78,8 +78,29 @@ class Eavesdropper {
         }
     }
 
+    // A head's own reading is in no other frame. It follows by subtraction once all the others are
+    // known.
+    void attempt_aggregate(const Packet &packet, mk_frame &frame, const mk_identity &station) {
+        auto [keys, unseen] = station_keys_.try_emplace(packet.from);
+        if (unseen) {
+            keys->second = loot_.guess_station_keys(frame.sender, station);
+        }
+        mk_aggregate aggregate;
+        for (const Key &key : keys->second) {
+            if (mk_station_open(&aggregate, &frame, &station, key.data())) {
+                findings.aggregates++;
+                if (readings_to_[{packet.from, aggregate.round}] + 1 >= aggregate.count) {
+                    findings.readings.emplace(packet.from, aggregate.round);
+                }
+                return;
+            }
+        }
+    }
+
   private:
     const Loot &loot_;
+    std::map<uint64_t, std::vector<Key>> station_keys_;
+    std::map<std::pair<uint64_t, uint16_t>, int> readings_to_; // by head and round
     std::map<uint64_t, mk_identity> identities_;
     std::map<uint64_t, std::map<Partner, Conversation>> conversations_;
 
@@ -134,7 +155,9 @@ class Eavesdropper {
             return;
         }
         if (payload[0] == MK_SERVICE_READING && packet.honest) {
-            findings.readings.emplace(packet.from, payload[1] << 8U | payload[2]);
+            auto round = uint16_t(payload[1] << 8U | payload[2]);
+            readings_to_[{packet.to, round}] +=
+                findings.readings.emplace(packet.from, round).second ? 1 : 0;
         } else if (frame.payload_length == MK_PATH_BYTES) {
             uint64_t near_end = payload[0] == MK_SERVICE_PATH_OFFER ? packet.from : packet.to;
             Guess guess{{}, true};
@@ -147,8 +170,8 @@ class Eavesdropper {
 
 } // namespace
 
-Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot, Workers &workers,
-                         const Progress &progress) {
+Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot,
+                         const mk_identity &station, Workers &workers, const Progress &progress) {
     Eavesdropper eavesdropper(loot);
     mk_frame frame;
     for (const Packet &packet : recordings) {
@@ -159,8 +182,13 @@ Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot
     eavesdropper.guess_keys(workers, progress);
     for (const Packet &packet : recordings) {
         progress.stop_if_cancelled();
-        if (packet.parse(frame) && is_link_frame(frame) && !packet.broadcast) {
+        if (packet.broadcast || !packet.parse(frame)) {
+            continue;
+        }
+        if (is_link_frame(frame)) {
             eavesdropper.attempt(packet, frame);
+        } else if (frame.kind == MK_FRAME_AGGREGATE && packet.honest) {
+            eavesdropper.attempt_aggregate(packet, frame, station);
         }
     }
     return std::move(eavesdropper.findings);

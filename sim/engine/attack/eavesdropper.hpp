@@ -9,9 +9,10 @@ namespace motekey {
 struct Findings {
     std::set<std::pair<uint64_t, uint64_t>> links;    // by address, the lower first
     std::set<std::pair<uint64_t, uint16_t>> readings; // by sender and round
+    int64_t aggregates = 0;
 };
 
-Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot, Workers &workers,
-                         const Progress &progress);
+Findings read_recordings(const std::vector<Packet> &recordings, const Loot &loot,
+                         const mk_identity &station, Workers &workers, const Progress &progress);
 
 } // namespace motekey

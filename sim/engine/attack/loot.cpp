@@ -35,8 +35,11 @@ const Memory *Loot::memory_of(uint64_t address) const {
 
 Enrolment Loot::counterfeit(const mk_identity &identity) const {
     Enrolment made = public_;
+    // Issued for another epoch, or the counterfeits would form a network and key with each other.
     made.identity = identity;
+    made.identity.epoch[0]++;
     counterfeiter_.issue(made);
+    made.identity = identity;
     return made;
 }
 
@@ -55,13 +58,35 @@ Enrolment Loot::forge(const mk_identity &target) const {
 
 Enrolment Loot::complete(Enrolment captured) const {
     if (captured.roles == MK_ROLE_NONE) {
-        return counterfeit(captured.identity);
+        captured = forge(captured.identity);
     }
     if (captured.roles != MK_ROLE_BOTH) {
         captured.sink_secret = counterfeit(captured.identity).sink_secret;
         captured.roles = MK_ROLE_BOTH;
     }
     return captured;
+}
+
+std::vector<Key> Loot::guess_station_keys(const mk_identity &head,
+                                          const mk_identity &station) const {
+    std::vector<Key> guesses;
+    const Memory *of_head = memory_of(address_number(head.address));
+    for (const Enrolment &flash : {of_head != nullptr ? of_head->flash : public_, forge(head)}) {
+        if (!flash.station_key.empty()) {
+            std::copy_n(flash.station_key.begin(), MK_KEY_BYTES, guesses.emplace_back().begin());
+        } else if (!flash.source_secret.empty()) {
+            (void)flash.derive(guesses.emplace_back(), station, mk_reporting_role(flash.scheme));
+        }
+    }
+    if (const Memory *of_station = memory_of(address_number(station.address))) {
+        const Enrolment &flash = of_station->flash;
+        mk_node_config config = of_station->stack.config;
+        config.credential = flash.credential();
+        config.clusters.station_key =
+            flash.station_key.empty() ? nullptr : flash.station_key.data();
+        (void)mk_station_key(guesses.emplace_back().data(), &config, &head, nullptr);
+    }
+    return guesses;
 }
 
 mk_identity Loot::make_identity(uint64_t address) const {

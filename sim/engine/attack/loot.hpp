@@ -18,8 +18,11 @@ class Loot {
 
     // Its best guess at the secrets of a node that it has not captured.
     Enrolment forge(const mk_identity &target) const;
-    // A captured node's own secrets, with made-up ones in place of any that it lacks.
+    // A captured node's own secrets, with forged or made-up ones in place of any that it lacks.
     Enrolment complete(Enrolment captured) const;
+    // Every key that a head might share with the base station, from either end's memory or a
+    // forgery.
+    std::vector<Key> guess_station_keys(const mk_identity &head, const mk_identity &station) const;
     // Any address can be given a tweak that nodes accept, as the hashes are public.
     mk_identity make_identity(uint64_t address) const;
 
