@@ -70,7 +70,7 @@ static mk_status derive(uint8_t key[MK_KEY_BYTES], const mk_setup *setup, const 
     const uint32_t count = key_count(setup);
     const uint32_t nodes = setup->roster_count;
     uint32_t here, there;
-    if (!find_place(&here, setup, own->identity.address) ||
+    if (nodes == 0 || !find_place(&here, setup, own->identity.address) ||
         !find_place(&there, setup, peer->address) || here == there) {
         return MK_BAD_IDENTITY;
     }

@@ -38,7 +38,8 @@ class Eavesdropper {
                               : std::pair(frame.receiver_nonce, frame.sender_nonce);
             auto &sessions = conversation(packet.from, packet.to, frame.role).sessions;
             if (std::none_of(sessions.begin(), sessions.end(), [&](const auto &known) {
-                    return std::memcmp(&known, &nonces, sizeof nonces) == 0;
+                    return std::memcmp(&known.first, &nonces.first, sizeof(mk_nonce)) == 0 &&
+                           std::memcmp(&known.second, &nonces.second, sizeof(mk_nonce)) == 0;
                 })) {
                 sessions.push_back(nonces);
             }
