@@ -65,7 +65,7 @@ class SavedSweep:
     def without_idle_factors(self, column: str, keep: Sequence[str] = ()) -> "SavedSweep":
         """Drops each axis that changes `column` under no seed, and the runs that it repeats."""
         runs, factors = self.runs, list(self.factors)
-        for factor in [f for f in factors if f not in (*keep, "case")]:
+        for factor in [f for f in factors if f not in (*keep, "case") and self.varies(f)]:
             others = [f for f in factors if f != factor]
             varied_otherwise = any(runs[other].nunique() > 1 for other in others)
             if varied_otherwise and (runs.groupby([*others, "seed"])[column].nunique() == 1).all():
