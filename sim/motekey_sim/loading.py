@@ -16,7 +16,7 @@ from .native import parameter_names
 from .scenario import RIVALS, Scenario, SettingError, UnknownKeyError
 from .settings import PATH_KEYS, Settings, read_settings, user_path
 
-ScenarioSource = str | Path | Scenario | None
+ScenarioSource = str | Path | Scenario | Settings | None
 
 
 def known_keys(model: type[BaseModel] = Scenario, prefix: str = "") -> list[str]:
@@ -80,8 +80,10 @@ def check_settings(settings: Settings) -> Scenario:
 
 def settings_of(source: ScenarioSource, overrides: Mapping[str, Any] | None = None) -> Settings:
     if isinstance(source, Scenario):
-        return Settings("scenario", source.to_dict()).overridden(overrides or {})
-    return read_settings(source).overridden(overrides or {})
+        source = Settings("scenario", source.to_dict())
+    elif not isinstance(source, Settings):
+        source = read_settings(source)
+    return source.overridden(overrides or {})
 
 
 def load_scenario(

@@ -12,6 +12,7 @@ import pandas as pd
 from .builtin import Outcome
 from .costs import Costs
 from .deployment import Deployment
+from .output import inert
 from .scenario import Scenario
 from .tables import DIGITS, ENERGY_PARTS, event_table, link_table, node_table
 
@@ -38,10 +39,8 @@ class Result:
     events: pd.DataFrame
 
     def files(self) -> dict[str, bytes]:
-        # A spreadsheet would run a name that starts like a formula.
-        names = self.nodes["name"].str.replace(r"^(?=[=+\-@\t])", "'", regex=True)
         tables = {
-            "nodes.csv": self.nodes.assign(name=names),
+            "nodes.csv": self.nodes.assign(name=self.nodes["name"].map(inert)),
             "links.csv": self.links,
             "events.csv": self.events,
         }

@@ -1,7 +1,6 @@
 """run and compare."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,13 +12,6 @@ from .. import api
 from ..console import print_json, progress_bar, say
 from ..summary_table import print_summaries, print_warnings
 from .options import Assignments, Force, Json, OutFolder, Threads
-
-
-def _mention_ignored_sweep(scenario: str | None, overrides: dict[str, Any]) -> None:
-    if scenario and Path(scenario).is_fifo():
-        return  # a pipe can be read only once, and the run needs it
-    if settings_of(scenario, overrides).sweep is not None:
-        say("Ignoring [sweep] and running the base values; `motekey sweep` runs them all")
 
 
 def run(
@@ -38,11 +30,11 @@ def run(
     """Simulate key establishment on a network."""
     overrides = dict(map(parse_assignment, assignments or []))
     check_folder(out or DEFAULT_PARENT, api.RUN_FILES if out else (), force=force)
-    _mention_ignored_sweep(scenario, overrides)
+    settings = settings_of(scenario, overrides)
+    if settings.sweep is not None:
+        say("Ignoring [sweep] and running the base values; `motekey sweep` runs them all")
     with progress_bar() as progress:
-        result = api.run(
-            scenario, overrides, seed=seed, engine=engine, threads=threads, progress=progress
-        )
+        result = api.run(settings, seed=seed, engine=engine, threads=threads, progress=progress)
         progress("Writing the results", 0, 1)
         folder = out or claim_folder(result.name)
         api.save(result, folder, force=force)

@@ -15,7 +15,7 @@ from motekey_crypto import InputError
 from ..builtin import ProgressCallback
 from ..loading import check_settings
 from ..positions import read_positions
-from ..settings import PATH_KEYS, Settings
+from ..settings import PATH_KEYS, Settings, user_path
 from .design import Case, Choice, Design, as_text
 from .task import InputFile, Task
 
@@ -49,7 +49,7 @@ def _settings_at(base: Settings, choices: dict[str, Choice]) -> Settings:
     values = {key: copy.deepcopy(choice.value) for key, choice in choices.items()}
     for key in PATH_KEYS:
         if isinstance(path := values.get(key), str | Path) and path:
-            values[key] = choices[key].folder / Path(path).expanduser()
+            values[key] = choices[key].folder / user_path(str(path))
     settings = base.overridden(values)
     for key, choice in choices.items():
         settings.places[key] = choice.place

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..output import inert
 from ..settings import Settings, dotted_items
 from .design import Design
 from .plan import Run
@@ -20,14 +21,6 @@ Columns = dict[str, list[Any]]
 
 def _cell(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, list | dict) else value
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(tuple("=+-@"))
-    )
-    return f"'{cell}" if is_formula else cell
 
 
 def _grouped(keys: Sequence[str]) -> list[str]:
@@ -87,7 +80,7 @@ def to_manifest(settings: Settings, design: Design, columns: Columns) -> dict[st
         "name": settings.name,
         "question": settings.question,
         "axes": list(design.axes),
-        "cases": [_inert(case.label) for case in design.cases],  # as results.csv spells them
+        "cases": [inert(case.label) for case in design.cases],  # as results.csv spells them
         "seeds": design.seeds,
         "runs": len(columns["status"]),
         "failed": columns["status"].count("failed"),
@@ -95,7 +88,7 @@ def to_manifest(settings: Settings, design: Design, columns: Columns) -> dict[st
 
 
 def to_files(columns: Columns, manifest: Mapping[str, Any]) -> dict[str, bytes]:
-    cells = {name: [_inert(cell) for cell in column] for name, column in columns.items()}
+    cells = {name: [inert(cell) for cell in column] for name, column in columns.items()}
     text = pd.DataFrame(cells, dtype=object).to_csv(index=False, lineterminator="\n")
     return {
         MANIFEST_FILE: (json.dumps(manifest, indent=2) + "\n").encode(),
